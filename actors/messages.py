@@ -3,9 +3,12 @@
 import asyncio
 import sys
 from collections.abc import Awaitable, Generator
-from typing import Any, Generic, TypeGuard, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import pykka
+
+if TYPE_CHECKING:
+    from typing_extensions import TypeIs
 
 T = TypeVar("T")
 Answer = TypeVar("Answer", covariant=True)
@@ -26,7 +29,7 @@ class Control:
     __slots__ = ()
 
 
-def is_pending(value: object) -> TypeGuard[Awaitable[Any]]:
+def is_pending(value: object) -> "TypeIs[Awaitable[Any]]":
     """Tells whether a value is awaitable, far more cheaply than `inspect.isawaitable`."""
     return hasattr(value, "__await__")
 

@@ -84,6 +84,8 @@ def transaction_record(number: int) -> Record:
         "merchant": shop,
         "pending": False,
         "category": "Everyday",
+        "payee": shop,
+        "kind": "spending",
     }
     return Record(OBJECT, f"t{number}", fields, raw={"reference": number, "payee": shop})
 

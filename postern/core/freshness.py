@@ -1,6 +1,7 @@
 """How fresh a connection is. Every surface gets its answer from `freshness_of`."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, Literal, NamedTuple
 
@@ -57,7 +58,7 @@ def state_of(connection: ConnectionView, now: float) -> str:
 def _silence_allowed(connection: ConnectionView) -> float:
     """Gives how long the source may stay silent before its rows count as stale."""
     if connection.interval is None:
-        return SILENCE_ALLOWED.get(connection.mode, float("inf"))
+        return SILENCE_ALLOWED.get(connection.mode, math.inf)
     return connection.interval + max(connection.interval / 2, LEAST_POLL_LATENESS)
 
 
@@ -71,16 +72,18 @@ def freshness_of(connection: ConnectionView, now: float) -> dict[str, Any]:
     }
 
 
-def worst_freshness(connections: Iterable[ConnectionView], now: float) -> dict[str, Any] | None:
+def worst_freshness(connections: Sequence[ConnectionView], now: float) -> dict[str, Any] | None:
     """Gives the freshness of a sector's rows, which is that of its worst connection.
 
     One that has never been heard from says nothing of the others' rows, unless it is broken,
     syncing or paused: then rows are missing, so its state shows.
     """
-    views = list(connections)
-    oldest = min(filter(None, (each.status.last_heard_at for each in views)), default=0)
+    if len(connections) == 1:
+        (only,) = connections
+        return _summary(state_of(only, now), only.status.last_heard_at)
+    oldest = min(filter(None, (each.status.last_heard_at for each in connections)), default=0)
     ranked = []
-    for each in views:
+    for each in connections:
         state, heard = state_of(each, now), each.status.last_heard_at
         if state == "never_synced" and heard is None and oldest:
             if not each.paused:
@@ -90,7 +93,11 @@ def worst_freshness(connections: Iterable[ConnectionView], now: float) -> dict[s
     if not ranked:
         return None
     rank, heard = min(ranked)
-    return {"state": STATES_WORST_FIRST[rank], "last_heard_at": format_instant(heard or None)}
+    return _summary(STATES_WORST_FIRST[rank], heard)
+
+
+def _summary(state: str, heard: float | None) -> dict[str, Any]:
+    return {"state": state, "last_heard_at": format_instant(heard or None)}
 
 
 def describe_connection(connection: ConnectionView, now: float) -> dict[str, Any]:

@@ -83,4 +83,4 @@ class Caller(NamedTuple):
 
 
 def new_request_id() -> str:
-    return _IDS.randbytes(8).hex()
+    return _IDS.getrandbits(64).to_bytes(8).hex()

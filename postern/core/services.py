@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol, TypeAlias, TypeVar, cast
+from typing import Any, Protocol, TypeAlias, TypeVar
 from zoneinfo import ZoneInfo
 
 from actors.clock import Clock
@@ -27,7 +27,7 @@ MaybeAwaitable: TypeAlias = T | Awaitable[T]
 
 def then(value: MaybeAwaitable[T], step: Callable[[T], MaybeAwaitable[U]]) -> MaybeAwaitable[U]:
     """Applies `step` now if the value is here, and otherwise once it is."""
-    return _later(value, step) if is_pending(value) else step(cast("T", value))
+    return _later(value, step) if is_pending(value) else step(value)
 
 
 async def _later(pending: Awaitable[T], step: Callable[[T], MaybeAwaitable[U]]) -> U:
@@ -35,7 +35,7 @@ async def _later(pending: Awaitable[T], step: Callable[[T], MaybeAwaitable[U]]) 
 
 
 async def settled(value: MaybeAwaitable[T]) -> T:
-    return await value if is_pending(value) else cast("T", value)
+    return await value if is_pending(value) else value
 
 
 class FirstRows(list[tuple[Any, ...]]):

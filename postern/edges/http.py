@@ -69,7 +69,7 @@ class _PartialBodies:
 
         def release(_: object) -> None:
             self._held.give_back(sender, size)
-            request.pop(_BODY)  # aiohttp keeps the request until its socket's next one.
+            request.pop(_BODY, None)  # aiohttp keeps the request until its socket's next one.
 
         assert task is not None
         self._held.take(sender, size)
@@ -103,13 +103,19 @@ def bearer_key(request: web.BaseRequest) -> str | None:
 
 
 async def read_body(request: web.BaseRequest) -> bytes:
-    if (request.content_length or 0) > MAX_BODY_BYTES:
-        raise BodyTooLarge
-    if _BODY in request:
-        return request[_BODY]
+    """Gives the request's body, however often it is asked for."""
+    if _BODY not in request:
+        request[_BODY] = await receive_body(request)
+    return request[_BODY]
+
+
+async def receive_body(request: web.BaseRequest) -> bytes:
+    """Takes the body from the socket, which can be done once."""
     try:
         if request.content.is_eof():  # The usual case, which needs no timer.
             body = request.content.read_nowait()
+        elif (request.content_length or 0) > MAX_BODY_BYTES:
+            raise BodyTooLarge
         else:
             body = await _partial_bodies.read(request.content)
     except (ConnectionError, web.RequestPayloadError):
@@ -118,7 +124,6 @@ async def read_body(request: web.BaseRequest) -> bytes:
         raise BodyTooLarge
     if len(body) > _SMALL_BODY_BYTES:
         _partial_bodies.hold(request, len(body))
-    request[_BODY] = body
     return body
 
 

@@ -33,6 +33,7 @@ class ConnectionState:
     """False for a sector's import connection until its first file has a row to store."""
     importing: str | None = None
     """The name of the file that is being imported."""
+    _view: tuple[object, ConnectionView] | None = field(default=None, init=False)
 
     def __post_init__(self) -> None:
         self._logged_state = state_of(self.view(), self.writer.clock.now())
@@ -58,8 +59,14 @@ class ConnectionState:
 
     def view(self) -> ConnectionView:
         """Describes the connection, with its sector's deriving failure unless its own is as bad."""
-        row, status = self.connection, self.status
-        deriving = self.derive_failures.get(row.sector)
+        parts = self.connection, self.status, self.derive_failures.get(self.connection.sector)
+        if self._view is None or self._view[0] != parts:  # Every query asks, and it seldom changes.
+            self._view = parts, self._describe(*parts)
+        return self._view[1]
+
+    def _describe(
+        self, row: Connection, status: ConnectionStatus, deriving: Failure | None
+    ) -> ConnectionView:
         if deriving and not (status.failure and status.failure.needs_owner >= deriving.needs_owner):
             status = replace(status, failure=deriving)
         return row.view(status, can_be_asked=self.connector is None or not self.receives)

@@ -174,7 +174,7 @@ def test_the_envelope_check_gives_the_sdks_verdicts():
 
 async def test_the_constants_and_the_tool_list_are_as_the_sdk_spells_them(gateway):
     standard = {name for name in vars(jsonrpc) if name.isupper()}
-    standard -= {"SERVER_ERROR", "NO_ACCESS", "MAX_BATCH"}
+    standard -= {"SERVER_ERROR", "NO_ACCESS", "MAX_BATCH", "_PARAMS_TYPES"}
     assert len(standard) == 10
     for name in standard:
         assert getattr(jsonrpc, name) == getattr(mcp_types, name)

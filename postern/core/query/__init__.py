@@ -56,10 +56,10 @@ def plan_other_case(
     Gives the names of the fields that it selects, and the statement.
     """
     rows = Filter(obj, arguments, zone, visible, now, any_case=True)
-    if not (columns := ", ".join(field.column for field in rows.loosened.values())):
+    if not (columns := ", ".join(field.column for field in rows.conditions.loosened.values())):
         return None
     sql = f"SELECT {columns} FROM {obj.table} WHERE {rows.sql} LIMIT 1"
-    return list(rows.loosened), Condition(sql, tuple(rows.params))
+    return list(rows.conditions.loosened), Condition(sql, tuple(rows.params))
 
 
 def plan_record(obj: ObjectType, record_id: str, allowed: Condition | None = None) -> RecordPlan:

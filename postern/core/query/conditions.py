@@ -34,7 +34,7 @@ class ConditionCompiler:
 
     __slots__ = (
         *("_any_case", "_conditions", "_now", "_obj", "_zone"),
-        *("fields", "long_fields", "loosened", "params", "splits_days"),
+        *("equalities", "fields", "long_fields", "loosened", "params", "splits_days"),
     )
 
     def __init__(self, obj: ObjectType, zone: ZoneInfo, now: float, any_case: bool) -> None:
@@ -42,6 +42,8 @@ class ConditionCompiler:
         self._conditions = 0
         self.fields: set[str] = set()
         """The fields that `where` names."""
+        self.equalities: dict[str, bool | None] = {}
+        """Each field that must equal some value, with that value only if it is a boolean."""
         self.splits_days = False
         """Whether a bound on rows that are rolled up falls inside one of the owner's days."""
         self.loosened: dict[str, Field] = {}
@@ -52,14 +54,14 @@ class ConditionCompiler:
 
     def terms(self, where: Mapping[str, Any]) -> dict[str, str]:
         """Gives the SQL for each key, in the order of the parameters."""
-        return {name: joined("AND", self._tests(name, where[name], 0)) for name in sorted(where)}
+        return {name: " AND ".join(self._tests(name, where[name], 0)) for name in sorted(where)}
 
     def _all_of(self, where: dict[str, Any], depth: int) -> str:
         # Sorted, so that a cursor survives a client that reorders keys.
         terms = [sql for name in sorted(where) for sql in self._tests(name, where[name], depth)]
         return joined("AND", terms)
 
-    def _tests(self, name: str, test: object, depth: int) -> list[str]:
+    def _tests(self, name: str, test: Any, depth: int) -> list[str]:
         if name == "or":
             return [self._any_of(test, depth + 1)]
         if name == "not":
@@ -68,11 +70,27 @@ class ConditionCompiler:
         self.fields.add(name)
         if field.in_passages:
             self.long_fields.add(name)
-        if not isinstance(test, dict):
-            return [self._condition(field, "eq", test)]
-        if not test:
+        if test == {}:
             raise BadArguments(f"where.{name} is empty: use one of {', '.join(OPERATORS)}")
-        return [self._condition(field, operator, test[operator]) for operator in sorted(test)]
+        found = []
+        for operator, value in sorted(test.items()) if isinstance(test, dict) else [("eq", test)]:
+            if operator not in OPERATORS:
+                raise BadArguments(unknown_name("operator", operator, OPERATORS))
+            try:
+                found.append(self._test(field, operator, value))
+            except ValueError as error:
+                raise BadArguments(
+                    f"where.{name} ({field.kind}) cannot take {operator} {quoted(value)}: {error}"
+                ) from None
+            if not depth and (operator == "eq" or (operator == "in" and None not in value)):
+                self.equalities.setdefault(name, value if isinstance(value, bool) else None)
+        self._conditions += len(found)
+        if self._conditions > MAX_CONDITIONS or len(self.params) > MAX_VALUES:
+            raise BadArguments(
+                f"where takes at most {MAX_CONDITIONS} conditions and {MAX_VALUES:,} values: "
+                "split the query"
+            )
+        return found
 
     def _none_of(self, where: object, depth: int) -> str:
         if depth > MAX_OR_DEPTH:
@@ -99,23 +117,6 @@ class ConditionCompiler:
             )
         return f"({joined('OR', [self._all_of(branch, depth) for branch in branches])})"
 
-    def _condition(self, field: Field, operator: str, value: object) -> str:
-        if operator not in OPERATORS:
-            raise BadArguments(unknown_name("operator", operator, OPERATORS))
-        try:
-            sql = self._test(field, operator, value)
-        except ValueError as error:
-            raise BadArguments(
-                f"where.{field.name} ({field.kind}) cannot take {operator} {quoted(value)}: {error}"
-            ) from None
-        self._conditions += 1
-        if self._conditions > MAX_CONDITIONS or len(self.params) > MAX_VALUES:
-            raise BadArguments(
-                f"where takes at most {MAX_CONDITIONS} conditions and {MAX_VALUES:,} values: "
-                "split the query"
-            )
-        return sql
-
     def _test(self, field: Field, operator: str, value: object) -> str:
         if value is None:
             if operator not in ("eq", "neq"):
@@ -132,19 +133,22 @@ class ConditionCompiler:
             raise ValueError('use {"contains": text}, or null')
         if field.kind in TIMES:
             value = resolve_dates(value, self._now, self._zone)
+            if field.day_of == self._obj.primary_time.name and _is_date(value):
+                field = self._obj.primary_time  # That whole day has the same rows, and an index.
         elif self._any_case and operator in ("eq", "in") and (loose := self._loose(field, value)):
             return loose
-        is_date = isinstance(value, str) and len(value) == len("2026-03-02")
-        if is_date and field.day_of == self._obj.primary_time.name:
-            field = self._obj.primary_time  # That whole day has the same rows, and an index.
-        if operator in ORDERINGS:
-            return self._compare(field, operator, value)
         if operator == "in":
             return self._one_of(field, value)
-        if isinstance(value, list):
+        if operator not in ORDERINGS and isinstance(value, list):
             raise ValueError('for any of several values, use {"in": [...]}')
-        equal = self._equal(field, self._read(field, value))
-        return equal if operator == "eq" else f"({equal}) IS NOT 1"
+        if not isinstance(operand := self._read(field, value), Span):
+            self.params.append(operand)
+            sql = f"{field.column} {ORDERINGS.get(operator, '=')} ?"
+        elif operator in ORDERINGS:
+            sql = self._beyond(field, operator, operand)
+        else:
+            sql = self._within(field, operand)
+        return f"({sql}) IS NOT 1" if operator == "neq" else sql
 
     def _loose(self, field: Field, value: object) -> str | None:
         """Compiles an equality that ignores case, if that could match more."""
@@ -171,21 +175,15 @@ class ConditionCompiler:
         if self._obj.rolled_up_by and field.name in self._obj.in_seconds:
             self.splits_days |= not all(starts_day(int(each), self._zone) for each in bounds)
 
-    def _compare(self, field: Field, operator: str, value: object) -> str:
-        operand, column = self._read(field, value), self._obj.sort_column(field)
-        if not isinstance(operand, Span):
-            self.params.append(operand)
-            return f"{column} {ORDERINGS[operator]} ?"
-        self._bind_bounds(field, operand.first if operator in ("gte", "lt") else operand.after)
+    def _beyond(self, field: Field, operator: str, span: Span) -> str:
+        self._bind_bounds(field, span.first if operator in ("gte", "lt") else span.after)
+        column = self._obj.sort_column(field)
         return f"{column} >= ?" if operator in ("gt", "gte") else f"{column} < ?"
 
-    def _equal(self, field: Field, operand: Stored | Span) -> str:
-        if not isinstance(operand, Span):
-            self.params.append(operand)
-            return f"{field.column} = ?"
+    def _within(self, field: Field, span: Span) -> str:
         if field.kind is Kind.DATE:
             raise ValueError("a date equals no time of day; give a date such as 2026-03-02")
-        self._bind_bounds(field, *operand)
+        self._bind_bounds(field, *span)
         column = self._obj.sort_column(field)
         return f"({column} >= ? AND {column} < ?)"
 
@@ -193,7 +191,7 @@ class ConditionCompiler:
         if not isinstance(values, list) or len(values) > MAX_IN:
             raise ValueError(f"give a list of at most {MAX_IN} values")
         operands = [self._read(field, each) for each in values if each is not None]
-        terms = [self._equal(field, each) for each in operands if isinstance(each, Span)]
+        terms = [self._within(field, each) for each in operands if isinstance(each, Span)]
         if exact := [each for each in operands if not isinstance(each, Span)]:
             self.params += exact
             terms.append(f"{field.column} IN ({','.join('?' * len(exact))})")
@@ -215,3 +213,7 @@ class ConditionCompiler:
             text = field.caseless_sql
         self.params.append(needle)
         return f"instr({text}, ?) > 0"
+
+
+def _is_date(value: object) -> bool:
+    return isinstance(value, str) and len(value) == len("2026-03-02")

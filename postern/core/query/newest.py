@@ -71,7 +71,7 @@ class Newest:
         sql = f"SELECT 1 FROM {self._obj.table} WHERE {changes.sql} LIMIT 1 OFFSET {_MOST_CHANGES}"
         is_bounded = self._plan.filter.bounds(CHANGED_AT.name)
         is_few = is_bounded and not (yield Condition(sql, tuple(changes.params)))
-        return Found((yield self._statement(Start.CHANGES if is_few else Start.INDEX)))
+        return Found((yield self._statement("changes" if is_few else "index")))
 
     def _search(self) -> Reads:
         plan, bound = self._plan, FEW
@@ -84,7 +84,7 @@ class Newest:
         if rare := [each.rows for each in hits if each.rows is not None]:
             runs, cost = _runs(set.intersection(*map(set, rare)), density)
             if cost < budget:
-                return Found((yield self._statement(Start.HITS, runs)), runs)
+                return Found((yield self._statement("hits", runs)), runs)
             return Found((yield Condition(plan.sql, plan.params)))
         size = max(SMALLEST_WINDOW, int(1.6 * plan.wanted / min(*common, 1)))
         walk = LISTED_HIT_COST * budget + WALKED_ROW_COST * size
@@ -106,14 +106,14 @@ class Newest:
             if 2 * cost > budget:
                 break
             budget -= cost
-            rows = yield self._statement(Start.HITS, runs)
+            rows = yield self._statement("hits", runs)
             has_all = count < size and (plan.position is None or self._is_bounded())
             if has_all or (plan.is_full(rows) and self._is_before(rows[-1], edge, count < size)):
                 return Found(rows, runs)
             if timed < size:
                 break
             size *= 4
-        return Found((yield self._statement(Start.INDEX)))
+        return Found((yield self._statement("index")))
 
     def _count(self, bound: int) -> Generator[Condition, Rows, tuple[int, list[_Hits]]]:
         """Reads each word's first hits. Also gives the span of the table's row numbers."""
@@ -142,7 +142,7 @@ class Newest:
         plan, time = self._plan, self._obj.primary_time.column
         source, params = self._in_order()
         found = yield Condition(f"SELECT {time} FROM {source} LIMIT 1 OFFSET ?", (*params, size))
-        walk, edge = plan.filter.again(Start.WALK, None), found[0][0] if found else None
+        walk, edge = plan.filter.again("walk", None), found[0][0] if found else None
         if edge is not None:
             walk.sql = f"{time} {'>=' if plan.descends else '<='} ? AND {walk.sql}"
             walk.params.insert(0, edge)
@@ -153,7 +153,7 @@ class Newest:
         """Gives what follows FROM in a read of the rows that one index can find alone."""
         obj, plan, time = self._obj, self._plan, self._obj.primary_time.column
         times = [each.name for each in obj.own_fields if time in (each.name, each.day_of)]
-        seek = best_seek(obj, self._where, is_page=True)
+        seek = best_seek(obj, plan.filter.conditions.equalities.items(), is_page=True)
         rows = self._only([*times, *seek.fields])
         where, params = rows.sql, list[Any](rows.params)
         if plan.position is not None:

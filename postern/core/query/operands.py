@@ -84,7 +84,7 @@ def resolve_dates(value: object, now: float, zone: ZoneInfo) -> object:
     """Replaces a relative date, or each one in a list, with the owner's date. The rest stays."""
     if isinstance(value, list):
         return [resolve_dates(each, now, zone) if type(each) is str else each for each in value]
-    if isinstance(value, str) and (match := _RELATIVE.fullmatch(value)):
+    if isinstance(value, str) and not value[:1].isdigit() and (match := _RELATIVE.fullmatch(value)):
         days = int(_NAMED_DAYS.get(match[1].lower(), match[1])[:-1])
         return f"{datetime.fromtimestamp(now, zone).date() + timedelta(days)}{match[2] or ''}"
     return value
@@ -92,11 +92,15 @@ def resolve_dates(value: object, now: float, zone: ZoneInfo) -> object:
 
 def parse_time(value: object) -> date:
     if isinstance(value, str) and _TIME.fullmatch(text := value.upper()):
-        try:
-            return date.fromisoformat(text) if len(text) == 10 else datetime.fromisoformat(text)
-        except ValueError as error:
-            raise ValueError(f"{error}; {_TIME_FORMS}") from None
+        return _checked(date.fromisoformat if len(text) == 10 else datetime.fromisoformat, text)
     raise ValueError(_TIME_FORMS)
+
+
+def _checked(parse: Callable[[str], date], text: str) -> date:
+    try:
+        return parse(text)
+    except ValueError as error:
+        raise ValueError(f"{error}; {_TIME_FORMS}") from None
 
 
 @lru_cache(maxsize=2048)
@@ -106,10 +110,10 @@ def _whole_day(day: date, zone: ZoneInfo) -> Span:
 
 
 def _read_instant(value: object, zone: ZoneInfo) -> str | Span:
-    moment = parse_time(value)
-    if isinstance(value, str) and value[10::9] == "TZ" and len(value) == len(LATEST):
+    if isinstance(value, str) and value[4::3] == LATEST[4::3] and len(value) == len(LATEST):
+        _checked(datetime.fromisoformat, value)
         return value  # Spelt as it is stored already.
-    if not isinstance(moment, datetime):
+    if not isinstance(moment := parse_time(value), datetime):
         return _whole_day(moment, zone)
     second = utc_text(moment, zone)
     if not moment.microsecond:

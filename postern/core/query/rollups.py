@@ -26,8 +26,8 @@ def table_of(obj: ObjectType) -> str:
 
 def serve(obj: ObjectType, rows: Filter) -> bool:
     """Tells whether a filter takes each rollup's rows all or none."""
-    known = {obj.primary_time.name, *obj.rolled_up_by}
-    return bool(obj.rolled_up_by) and not rows.splits_days and rows.fields <= known
+    known, where = {obj.primary_time.name, *obj.rolled_up_by}, rows.conditions
+    return bool(obj.rolled_up_by) and not where.splits_days and where.fields <= known
 
 
 def value_sql(

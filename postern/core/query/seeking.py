@@ -4,10 +4,9 @@ SQLite has no statistics here, so to it every equality is as good as another. It
 condition that is wrapped in `IS TRUE`.
 """
 
-from collections.abc import Mapping
-from enum import Enum, auto
+from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from postern.core.objects import Kind, ObjectType
 from postern.core.objects.model import CHANGED_AT, ID
@@ -15,20 +14,12 @@ from postern.core.objects.model import CHANGED_AT, ID
 # Nearly all rows are spending, so this index is worth its lookups only where it ends a page early.
 _ONLY_FOR_PAGES = "kind"
 
-_Equalities = tuple[tuple[str, bool | None], ...]
-"""Each field that must equal some value, with that value only if it is a boolean."""
+Equalities = Iterable[tuple[str, bool | None]]
+"""The items of `ConditionCompiler.equalities`."""
 
-
-class Start(Enum):
-    """Says where a read finds its candidates."""
-
-    INDEX = auto()
-    HITS = auto()
-    """Those of its search."""
-    WALK = auto()
-    """Those of the index, even for a search."""
-    CHANGES = auto()
-    """The rows that meet its conditions on `changed_at`."""
+Start = Literal["index", "hits", "walk", "changes"]
+"""Where a read finds its candidates: in the index, among its search's hits, in the index even for
+a search, or among the rows that meet its conditions on `changed_at`."""
 
 
 class Seek(NamedTuple):
@@ -56,21 +47,8 @@ def _indexed(obj: ObjectType) -> frozenset[str]:
     return frozenset(name for seek in _seeks(obj) for name in seek.fields)
 
 
-def best_seek(obj: ObjectType, where: Mapping[str, Any], *, is_page: bool) -> Seek:
-    """Gives the first index that checked conditions fit. `is_page` means in order of time."""
-    return _first_fit(obj, _equalities(where), is_page)
-
-
-def _equalities(where: Mapping[str, Any]) -> _Equalities:
-    found = []
-    for name, test in where.items():
-        tests = test if isinstance(test, dict) else {"eq": test}
-        if "eq" in tests or None not in tests.get("in", [None]):
-            found.append((name, value if isinstance(value := tests.get("eq"), bool) else None))
-    return tuple(found)
-
-
-def _first_fit(obj: ObjectType, equalities: _Equalities, is_page: bool) -> Seek:
+def best_seek(obj: ObjectType, equalities: Equalities, *, is_page: bool) -> Seek:
+    """Gives the first index that the conditions fit. `is_page` means in order of time."""
     equal = {name: value for name, value in equalities if is_page or name != _ONLY_FOR_PAGES}
     for seek in _seeks(obj):
         if all(name in equal for name in seek.fields) and (
@@ -91,12 +69,16 @@ def first_order(obj: ObjectType, arguments: Mapping[str, Any]) -> str | None:
 
 
 def steer(
-    obj: ObjectType, arguments: Mapping[str, Any], terms: Mapping[str, str], start: Start
+    obj: ObjectType,
+    arguments: Mapping[str, Any],
+    terms: Mapping[str, str],
+    equalities: Equalities,
+    start: Start,
 ) -> tuple[str, bool]:
     """Joins each field's SQL, and tells whether a key's limit should be kept from seeking."""
     where, order = arguments.get("where", {}), first_order(obj, arguments)
     in_or = frozenset(_named_in(where["or"]) if "or" in where else ())
-    wording, is_narrow = _wording(obj, tuple(terms), _equalities(where), in_or, order, start)
+    wording, is_narrow = _wording(obj, tuple(terms), tuple(equalities), in_or, order, start)
     return wording.format(*terms.values()), is_narrow
 
 
@@ -104,21 +86,19 @@ def steer(
 def _wording(
     obj: ObjectType,
     names: tuple[str, ...],
-    equalities: _Equalities,
+    equalities: Equalities,
     in_or: frozenset[str],
     order: str | None,
     start: Start,
 ) -> tuple[str, bool]:
     """Does the work of `steer` from the query's shape alone, with `{}` for each name's SQL."""
     is_page = order == obj.primary_time.name
-    seek = _first_fit(obj, equalities, is_page)
+    seek = best_seek(obj, equalities, is_page=is_page)
     is_poll = order == CHANGED_AT.name and CHANGED_AT.name in names
-    if (start in (Start.HITS, Start.CHANGES) or is_poll) and obj.lookup_fields.isdisjoint(
-        seek.fields
-    ):
+    if (start in ("hits", "changes") or is_poll) and obj.lookup_fields.isdisjoint(seek.fields):
         seek = Seek(is_narrow=True)
     steered = [] if seek.literal == "1" else [seek.literal]
-    listed = [CHANGED_AT.name] if start is Start.CHANGES else []
+    listed = [CHANGED_AT.name] if start == "changes" else []
     if seek == Seek() and order in _indexed(obj):
         # SQLite would rather walk the whole index that has this order than sort a range of time.
         time = obj.primary_time.name

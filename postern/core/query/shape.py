@@ -1,22 +1,22 @@
 """Compiles `select` and `orderBy`, which repeat from call to call and so are cached."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import make_dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
-from itertools import starmap
-from operator import itemgetter
 from typing import Any
 
 import orjson
 
 from postern.core.errors import BadArguments, quoted, unknown_name
-from postern.core.objects import Kind, ObjectType, passages
+from postern.core.objects import Field, Kind, ObjectType, passages
 from postern.core.objects.model import SECONDS
 from postern.core.query.cursors import SortKey
 
 MAX_SORT_KEYS = 8
 
-_BOOLEANS = {None: None, 0: False, 1: True}
+RecordMaker = Callable[[Sequence[tuple[Any, ...]]], list[dict[str, Any]]]
+
+_DOCUMENT = "None if {0} is None else loads({0})"
+_CONVERSIONS = {Kind.BOOLEAN: "booleans[{0}]", Kind.LIST: _DOCUMENT, Kind.JSON: _DOCUMENT}
 _ORDER_FORM = '[{"field": name, "dir": "asc" or "desc"}]'
 
 
@@ -43,23 +43,22 @@ class Shape:
         self.order = ", ".join(map(_order_term, keys))
         self.order_in_cursors = self.order.replace(SECONDS, "")
         self.names, self.has_passages = names, any(field.in_passages for field in fields)
-        # Instances of one class share their keys, which halves the cost of `dict(zip())`.
-        self._record = make_dataclass("Row", names, repr=False, eq=False)
-        self._own_values = itemgetter(slice(len(names)))  # Sort values may trail a row.
-        self._booleans = [field.name for field in fields if field.kind is Kind.BOOLEAN]
-        self._documents = [field.name for field in fields if field.kind in (Kind.LIST, Kind.JSON)]
+        self.records = _record_maker(fields)
 
-    def records(self, rows: Sequence[tuple[Any, ...]]) -> list[dict[str, Any]]:
-        made = starmap(self._record, map(self._own_values, rows))
-        records: list[dict[str, Any]] = [each.__dict__ for each in made]
-        for name in self._booleans:
-            for record in records:
-                record[name] = _BOOLEANS[record[name]]
-        for name in self._documents:
-            for record in records:
-                if (text := record[name]) is not None:
-                    record[name] = orjson.loads(text)
-        return records
+
+def _record_maker(fields: Sequence[Field]) -> RecordMaker:
+    """Compiles the function that turns rows into an answer's records.
+
+    Its code is generated, as a dataclass's is, since that takes half the time of `dict(zip())`.
+    Nothing but the names of declared fields goes into it.
+    """
+    items = ", ".join(
+        f"{field.name!r}: " + _CONVERSIONS.get(field.kind, "{0}").format(f"row[{place}]")
+        for place, field in enumerate(fields)
+    )
+    names = {"booleans": {None: None, 0: False, 1: True}, "loads": orjson.loads}
+    maker: RecordMaker = eval(f"lambda rows: [{{{items}}} for row in rows]", names)
+    return maker
 
 
 def shape_for(obj: ObjectType, arguments: Mapping[str, Any]) -> Shape:

@@ -19,14 +19,15 @@ from postern.core.times import format_instant
 from postern.core.visibility import Condition, best_copy
 
 MAX_SEARCH = 1_000
+_NO_SEARCH = Condition("")
 
 
 class Filter:
     """The rows that a query is about: `sql` is a condition, and `params` its values."""
 
     __slots__ = (
-        *("_any_case", "_asked", "_given", "_now", "_obj", "_runs", "_where", "_zone"),
-        *("events", "fields", "loosened", "long_fields", "params", "splits_days", "sql", "words"),
+        *("_any_case", "_asked", "_given", "_now", "_obj", "_where", "_zone"),
+        *("conditions", "events", "params", "sql", "words"),
     )
 
     def __init__(
@@ -42,42 +43,41 @@ class Filter:
         runs: str | None = None,
     ) -> None:
         """`start` says where to find the rows, and `runs` narrows a search: see `newest.py`."""
-        self._runs, self._given = runs, (arguments, visible, allowed)
         self._obj, self._zone, self._now, self._any_case = obj, zone, now, any_case
+        self._given = arguments, visible, allowed
         self._where: dict[str, Any] = arguments.get("where", {})
-        compiled = ConditionCompiler(obj, zone, now, any_case)
-        terms = compiled.terms(self._where)
-        self.params = compiled.params
-        self.fields, self.loosened = compiled.fields, compiled.loosened
-        self.splits_days, self.long_fields = compiled.splits_days, compiled.long_fields
+        self.conditions = ConditionCompiler(obj, zone, now, any_case)
+        """Tells what `where` looks at."""
         self.words: list[str] = []
         """What the search looks for."""
-        self.sql = " AND ".join(terms.values()) or "1"
-        where_ends = len(self.sql), len(self.params)
-        if search := arguments.get("search", "").strip():
-            hits = self._search(search)
-            self.sql += f" AND ({hits}) IS TRUE" if start is Start.WALK else f" AND {hits}"
+        terms = self.conditions.terms(self._where)
+        search = arguments.get("search", "").strip()
+        searched = self._search(search, start, runs) if search else _NO_SEARCH
         if allowed and obj.copies_differ_in:
-            searched = Condition(self.sql[where_ends[0] :], tuple(self.params[where_ends[1] :]))
             visible = self._best_matching_copy(allowed, searched) or visible
-        self._asked = (self.sql, self.params.copy())
+        own, params = " AND ".join(terms.values()) or "1", self.conditions.params
+        params += searched.params
+        self._asked = own + searched.sql, params
         # IS TRUE keeps SQLite from walking the index of a limit when there is a shorter way.
-        is_lookup = not obj.lookup_fields.isdisjoint(self._where)
+        is_lookup = not obj.lookup_fields.isdisjoint(terms)
         is_lookup |= bool(search) and obj is not OCCURRENCE
         if obj.grows_large and terms:
-            start = start or (Start.HITS if search else Start.INDEX)
-            steered, is_narrow = steer(obj, arguments, terms, start)
-            self.sql, is_lookup = steered + self.sql[where_ends[0] :], is_lookup or is_narrow
-        elif start is Start.CHANGES and not is_lookup:
-            self.sql, is_lookup = from_changes(obj, terms) + self.sql[where_ends[0] :], True
-        self.sql += f" AND ({visible.sql}) IS TRUE" if is_lookup else f" AND {visible.sql}"
-        self.params += visible.params
+            start = start or ("hits" if search else "index")
+            own, is_narrow = steer(obj, arguments, terms, self.conditions.equalities.items(), start)
+            is_lookup |= is_narrow
+        elif start == "changes" and not is_lookup:
+            own, is_lookup = from_changes(obj, terms), True
+        shown = f"({visible.sql}) IS TRUE" if is_lookup else visible.sql
+        self.sql, self.params = f"{own}{searched.sql} AND {shown}", [*params, *visible.params]
         self.events: EventFinder | None = None
         """Has the rows' own test, where `sql` also lists the candidates for it."""
-        may_help = obj is OCCURRENCE and EventFinder.may_help(self.fields, self.words, self.sql)
-        if may_help and not is_lookup:
+        if obj is OCCURRENCE and not is_lookup:
+            self._list_events()
+
+    def _list_events(self) -> None:
+        if EventFinder.may_help(self.conditions.fields, self.words, self.sql):
             test = Condition(self.sql, tuple(self.params))
-            self.events = EventFinder(test, self._where, self.words, now, zone)
+            self.events = EventFinder(test, self._where, self.words, self._now, self._zone)
             self.sql, params = self.events.all_rows(test)
             self.params = list(params)
 
@@ -139,7 +139,8 @@ class Filter:
         matching = Condition(sql + searched.sql, (*params, *searched.params))
         return best_copy(self._obj, allowed, matching)
 
-    def _search(self, search: str) -> str:
+    def _search(self, search: str, start: Start | None, runs: str | None) -> Condition:
+        """Compiles a search, as text to put after the other conditions."""
         if not self._obj.searchable:
             raise BadArguments(
                 f"{self._obj.key} has no searchable fields: use where, with eq or contains"
@@ -148,19 +149,16 @@ class Filter:
             raise BadArguments(
                 f"search takes at most {MAX_SEARCH:,} characters: give a few words", field="search"
             )
-        terms = dict.fromkeys(search_terms(search))
-        if not terms:
-            return "0"
-        self.words = list(terms)
-        if self._obj is OCCURRENCE:
-            test = has_words(self.words)
-            self.params += test.params
-            return test.sql
-        if self._obj.has_passages:
-            self.long_fields.update(passages.FIRST_ID)
-        found = has_hits(self._obj, self.words, self._runs)
-        self.params += found.params
-        return found.sql
+        self.words = list(dict.fromkeys(search_terms(search)))
+        if not self.words:
+            sql, params = Condition("0")
+        elif self._obj is OCCURRENCE:
+            sql, params = has_words(self.words)
+        else:
+            sql, params = has_hits(self._obj, self.words, runs)
+            if self._obj.has_passages:
+                self.conditions.long_fields.update(passages.FIRST_ID)
+        return Condition(f" AND ({sql}) IS TRUE" if start == "walk" else f" AND {sql}", params)
 
 
 def _mentions(where: Mapping[str, Any], names: tuple[str, ...]) -> bool:

@@ -8,7 +8,6 @@ from postern.core.errors import BadArguments, unknown_name
 from postern.core.json_input import NotJson, parse_json
 from postern.core.tools.tool import Param, Tool
 
-_TYPES = {"string": str, "integer": int, "object": dict, "array": list}
 _SPOKEN = {
     "string": "a string",
     "integer": "an integer",
@@ -26,7 +25,7 @@ def decode_arguments(tool: Tool | None, arguments: Any) -> Any:
     if tool is None or not isinstance(arguments, dict):
         return arguments
     for name, kind in tool.structured:
-        if (sent := arguments.get(name)) and (value := _decode(sent, _TYPES[kind])) is not sent:
+        if (sent := arguments.get(name)) and (value := _decode(sent, kind)) is not sent:
             arguments = {**arguments, name: value}
     return arguments
 
@@ -50,13 +49,14 @@ def as_object(arguments: Any) -> dict[str, Any]:
 
 def check_arguments(tool: Tool, arguments: dict[str, Any]) -> dict[str, Any]:
     """Checks names and types. Null and "" count as left out: some clients send every parameter."""
-    checked = {}
+    checked, types = {}, tool.types
     for name, value in arguments.items():
-        if (param := tool.params_by_name.get(name)) is None:
+        if name not in types:
             if name not in _CLIENTS_OWN:
-                raise BadArguments(unknown_name("parameter", name, tool.params_by_name))
+                raise BadArguments(unknown_name("parameter", name, types))
         elif value is not None and value != "":
-            checked[name] = value if type(value) is _TYPES[param.type] else _convert(param, value)
+            is_right = type(value) is types[name]
+            checked[name] = value if is_right else _convert(tool.params_by_name[name], value)
     for name in tool.required:
         if name not in checked:
             about = tool.params_by_name[name].description

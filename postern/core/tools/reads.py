@@ -90,7 +90,7 @@ def _plan_and_read(
     visible, allowed = conditions or (call.visible(obj), call.allowed_copies(obj))
     size = MAX_CHARACTERS if call.caller.via in ("rest", "owner") else MCP_CHARACTERS
     plan = plan_query(obj, call.arguments, call.services.zone, visible, call.at, size, allowed)
-    if obj.has_passages and (plan.filter.long_fields or "select" in call.arguments):
+    if obj.has_passages and (plan.filter.conditions.long_fields or "select" in call.arguments):
         return _read_with_text(call, obj, plan)
     return _read_page(call, obj, plan)
 
@@ -144,7 +144,7 @@ def _with_excerpts(
 
 def _read_with_text(call: Call, obj: ObjectType, plan: Plan) -> MaybeAwaitable[Answer]:
     """Reads a page, and warns if a field that it needs has yet to be fetched for a visible row."""
-    needed = {*plan.filter.long_fields, *map(str, call.arguments.get("select", ()))}
+    needed = {*plan.filter.conditions.long_fields, *map(str, call.arguments.get("select", ()))}
     if not (fields := [f.name for f in obj.later_fields if f.in_passages and f.name in needed]):
         return _read_page(call, obj, plan)
 

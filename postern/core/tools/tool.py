@@ -17,6 +17,8 @@ from postern.core.visibility import Condition, allowed_copies, visible
 
 Answer = dict[str, Any]
 
+_TYPES = {"string": str, "integer": int, "object": dict, "array": list}
+
 
 @dataclass(frozen=True)
 class Param:
@@ -130,9 +132,13 @@ class Tool:
         return {param.name: param for param in self.params}
 
     @cached_property
-    def structured(self) -> list[tuple[str, str]]:
+    def types(self) -> dict[str, type]:
+        return {param.name: _TYPES[param.type] for param in self.params}
+
+    @cached_property
+    def structured(self) -> list[tuple[str, type]]:
         """The name and type of each parameter that takes an object or an array."""
-        return [(each.name, each.type) for each in self.params if each.type in ("object", "array")]
+        return [(name, kind) for name, kind in self.types.items() if kind in (dict, list)]
 
     @cached_property
     def required(self) -> list[str]:

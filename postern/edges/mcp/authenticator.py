@@ -20,6 +20,9 @@ class Bearer(NamedTuple):
         return self.agent.name if self.agent else None
 
 
+NO_BEARER = Bearer(None)
+
+
 class Authenticator:
     """Checks credentials. Without a public address `oauth_tokens` is None, and no token works."""
 

@@ -24,6 +24,7 @@ PROTOCOL_VERSION_META_KEY = "io.modelcontextprotocol/protocolVersion"
 SERVER_INFO_META_KEY = "io.modelcontextprotocol/serverInfo"
 
 MAX_BATCH = 64
+_PARAMS_TYPES = (dict, list, type(None))
 
 
 class JsonRpcError(Exception):
@@ -66,7 +67,7 @@ def _is_message(value: Any) -> bool:
     return (
         isinstance(value["method"], str)
         and type(value.get("id", 0)) in (int, str)
-        and isinstance(value.get("params"), dict | list | None)
+        and isinstance(value.get("params"), _PARAMS_TYPES)
     )
 
 

@@ -20,7 +20,7 @@ from postern.core.errors import BadArguments, Denied, KeyRefused, PosternError, 
 from postern.core.ledger import new_request_id
 from postern.core.shares import LARGE_REPLY_BYTES, Shares
 from postern.edges.cors import Cors
-from postern.edges.http import BodyTooLarge, HostPolicy, bearer_key, read_body
+from postern.edges.http import BodyTooLarge, HostPolicy, bearer_key, receive_body
 from postern.edges.mcp import jsonrpc, methods
 from postern.edges.mcp.authenticator import Authenticator, Bearer
 from postern.edges.mcp.cancellations import Cancellations
@@ -44,6 +44,9 @@ SESSION_HEADER = "Mcp-Session-Id"
 METHODS = ("GET", "POST", "DELETE")
 KEEP_ALIVE_SECONDS = 15
 MAX_BATCH_BYTES = 16 << 20
+_SECOND_INITIALIZE = (
+    f"This session is already initialized; leave out {SESSION_HEADER} to open another"
+)
 
 
 class AgentPort:
@@ -83,7 +86,7 @@ class AgentPort:
         return response
 
     async def _answer(self, request: web.Request, client: ClientSocket) -> web.StreamResponse:
-        state = RequestState(request, client, self._authenticator, new_request_id(), Bearer(None))
+        state = RequestState(request, client, self._authenticator, new_request_id())
         try:
             try:
                 state.sent = await self._read(request)
@@ -171,7 +174,7 @@ class AgentPort:
         if request.method != "POST":
             return None
         try:
-            return jsonrpc.parse(await read_body(request))
+            return jsonrpc.parse(await receive_body(request))
         except BadArguments as error:
             status = 413 if isinstance(error, BodyTooLarge) else 400
             raise JsonRpcError(status, INVALID_REQUEST, str(error)) from None
@@ -305,9 +308,9 @@ def _protocol_error(
         return f"Revision {session.revision} takes no batches; send one message a request"
     if isinstance(body, list) and len(body) > jsonrpc.MAX_BATCH:
         return f"A batch holds at most {jsonrpc.MAX_BATCH} messages; split it"
-    messages = body if isinstance(body, list) else [body or {}]
-    if any(message.get("method") == "initialize" for message in messages):
-        return f"This session is already initialized; leave out {SESSION_HEADER} to open another"
+    for message in body if isinstance(body, list) else [body or {}]:
+        if message.get("method") == "initialize":
+            return _SECOND_INITIALIZE
     return None
 
 

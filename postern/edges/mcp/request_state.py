@@ -9,7 +9,7 @@ from aiohttp import web
 from actors.session import Session
 from postern.core.ledger import Caller
 from postern.edges.http import REQUEST_ID_HEADER, bearer_key
-from postern.edges.mcp.authenticator import Authenticator, Bearer
+from postern.edges.mcp.authenticator import NO_BEARER, Authenticator, Bearer
 from postern.edges.mcp.jsonrpc import JsonRpcError
 from postern.edges.sockets import ClientSocket
 
@@ -22,7 +22,7 @@ class RequestState:
     client: ClientSocket
     authenticator: Authenticator
     id: str
-    bearer: Bearer
+    bearer: Bearer = NO_BEARER
     sent: Any = None
     """Its JSON, whether or not that is JSON-RPC."""
     session: Session | None = None
