@@ -11,7 +11,7 @@ from pathlib import Path
 from loadtests.bench import dataset
 from loadtests.bench.client import WrongAnswer
 from loadtests.bench.dataset import CONNECTION, FIRST, PAGE, SECONDS_APART, STRIDE, ZONE, Question
-from loadtests.bench.load import race
+from loadtests.bench.load import interleave
 from loadtests.bench.report import Target, ratios
 from loadtests.bench.servers import gateway
 from loadtests.bench.sizes import Sizes
@@ -22,6 +22,7 @@ from postern.store.database import connect, transaction
 from postern.store.sectors.base import chunks
 
 RARE_ROWS = 100
+LABEL_SETS = 20
 USUAL, RARE = "Part 1", "Rare"
 NAMES = [*(f"Part {number}" for number in range(10)), RARE]
 LIMITS = {
@@ -49,8 +50,14 @@ def _records(rows: int) -> Iterator[Record]:
         text = paid.fields["description"]
         event = {"starts_at": at, "ends_at": _time(number + 1), "calendar_name": name}
         yield Record("calendar", paid.source_id, {**event, "summary": text})
-        mail = {"received_at": at, "from_address": "shop@example.org", "folder_name": name}
-        yield Record("mail", paid.source_id, {**mail, "subject": text, "snippet": text * 8})
+        labels = (
+            [name, f"Set {number // 20 % LABEL_SETS}"]
+            if (number // 10 + number // 1000) % 2
+            else None
+        )
+        mail = {"received_at": at, "from_address": "shop@example.org", "subject": text}
+        mail |= {"folder_name": ", ".join(labels or [name]), "snippet": text * 8}
+        yield Record("mail", paid.source_id, mail, raw={"labels": labels})
 
 
 def _fill(rows: int, store: Path) -> None:
@@ -76,7 +83,6 @@ def _questions(obj: ObjectType, numbers: Sequence[int], *, limited: bool) -> Ite
 
 
 async def limits(sizes: Sizes) -> list[Target]:
-    sizes = replace(sizes, rounds=sizes.short_rounds, round_seconds=sizes.short_round_seconds)
     targets = []
     with gateway("Postern", sizes.rows, partial(_fill, sizes.rows)) as server:
         cases = itertools.product(LIMITS.items(), (USUAL, RARE))
@@ -90,7 +96,7 @@ async def limits(sizes: Sizes) -> list[Target]:
                 questions = _questions(obj, numbers, limited=bool(flags))
                 sides.append(replace(server, name=side, key=key, questions=questions))
                 await sides[-1].open_sessions(sizes.few_sessions)
-            limited, unlimited = await race(sides, sizes)
+            limited, unlimited = await interleave(sides, sizes)
             figures = ratios(limited, unlimited, "cpu_per_call")
             targets.append(Target(f"CPU per call, {title}", figures, "at most", 1.15))
     return targets

@@ -17,6 +17,15 @@ class Round:
     cpu_seconds: float
     mib: float
 
+    @classmethod
+    def total(cls, parts: list["Round"]) -> "Round":
+        return cls(
+            [latency for part in parts for latency in part.latencies],
+            sum(part.seconds for part in parts),
+            sum(part.cpu_seconds for part in parts),
+            max(part.mib for part in parts),
+        )
+
     @property
     def cpu_per_call(self) -> float:
         return self.cpu_seconds / len(self.latencies)

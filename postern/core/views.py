@@ -63,7 +63,7 @@ def _with(
 @lru_cache(maxsize=1024)
 def _mail(limits: Limits, renames: Renames) -> Shadow:
     """Hiding rows answers no message, so only those that are stored as answered are checked."""
-    allowed, table = meets_rules(limits, MESSAGE, renames, seeks=False), f"main.{MESSAGE.table}"
+    allowed, table = meets_rules(limits, MESSAGE, renames), f"main.{MESSAGE.table}"
     replied = (
         f"SELECT 1 FROM {LATER_REPLIES} CROSS JOIN {table} "
         f"WHERE _row = reply.message AND {allowed.sql} IS TRUE"

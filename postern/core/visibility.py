@@ -10,7 +10,6 @@ from postern.core.objects.calendar import OCCURRENCE
 from postern.core.objects.finance import ACCOUNT, RECURRING
 from postern.core.objects.health import SLEEP_SESSION, WORKOUT
 from postern.core.objects.home import ENTITY
-from postern.core.objects.mail import MESSAGE
 from postern.core.objects.model import LABEL_SEPARATOR
 from postern.core.renames import Renames
 from postern.core.text import ITEM_SEPARATOR
@@ -22,11 +21,6 @@ OF_A_VIEW = "instr(id, '/')"
 """Matches the rows that are derived for narrowed keys: see `core/views.py`."""
 STORED_WITH_VIEWS = (RECURRING, SLEEP_SESSION)
 HAS_LABELS = "(connection_id = 'import-mail' OR json_extract(raw, '$.labels') IS NOT NULL)"
-ANY_LABEL_LIST = (
-    f"SELECT 1 FROM main.{MESSAGE.table} INDEXED BY {MESSAGE.table}_by_labels "
-    f"WHERE {MESSAGE.fields['folder_name'].has_labels_sql} LIMIT 1"
-)
-"""Reads a row if any message may have several labels."""
 
 
 class Condition(NamedTuple):
@@ -64,24 +58,11 @@ def allowed_copies(limits: Limits, obj: ObjectType, renames: Renames) -> Conditi
     return _within_limits(limits, obj, renames)
 
 
-@lru_cache(maxsize=1024)
-def without_label_lists(limits: Limits, renames: Renames) -> tuple[Condition, Condition] | None:
-    """Gives mail's `visible` and `allowed_copies` for when `ANY_LABEL_LIST` reads nothing.
-
-    One folder is then one equality, which needs no sort. They never match more than the usual
-    ones, whatever is stored. None means that they would be no cheaper.
-    """
-    if not any(rule.key == "mail:folder_name" for rule in limits.only):
-        return None
-    allowed = meets_rules(limits, MESSAGE, renames, lists=False)
-    return best_copy(MESSAGE, allowed), allowed
-
-
 @cache
 def not_hidden(obj: ObjectType) -> Condition:
     """Gives the condition for a reader with no limits."""
     shown = in_shown_account(obj)
-    return _join("AND", [shown, Condition(_BEST_COPY)]) if obj.has_copies else shown
+    return combine("AND", [shown, Condition(_BEST_COPY)]) if obj.has_copies else shown
 
 
 @cache
@@ -100,27 +81,25 @@ def account_column(obj: ObjectType) -> str:
 
 @lru_cache(maxsize=1024)
 def _within_limits(limits: Limits, obj: ObjectType, renames: Renames) -> Condition:
-    allowed = _join("AND", [in_shown_account(obj), meets_rules(limits, obj, renames)])
+    allowed = combine("AND", [in_shown_account(obj), meets_rules(limits, obj, renames)])
     return _with_ties(allowed, limits) if obj is ENTITY else allowed
 
 
-def meets_rules(
-    limits: Limits, obj: ObjectType, renames: Renames, *, seeks: bool = True, lists: bool = True
-) -> Condition:
-    """Gives the condition of the limits alone. Without `seeks`, it only tests a row in hand."""
+def meets_rules(limits: Limits, obj: ObjectType, renames: Renames) -> Condition:
+    """Gives the condition of the limits alone."""
     terms = []
     for rules, hides in ((limits.only, False), (limits.excepted, True)):
         for field in sorted({rule.field for rule in rules if rule.sector == obj.sector}):
             own = [rule for rule in rules if (rule.sector, rule.field) == (obj.sector, field)]
-            match = matching(obj, own, renames, hides=hides, seeks=seeks, lists=lists)
+            match = matching(obj, own, renames, hides=hides)
             terms.append(Condition(f"({match.sql}) IS NOT 1", match.params) if hides else match)
-    return _join("AND", terms)
+    return combine("AND", terms)
 
 
 def _with_ties(allowed: Condition, limits: Limits) -> Condition:
     """Also leaves out the entities that fail on their `EntityTies`, through any depth of groups."""
     rules = limits.only | limits.excepted
-    fields = _among("field", sorted({each.field for each in rules if each.sector == "home"}))
+    fields = among("field", sorted({each.field for each in rules if each.sector == "home"}))
     row = f"SELECT {allowed.sql} IS 1 FROM {ENTITY.table} WHERE entity_id = link.target"
     outside = (
         f"WITH RECURSIVE outside(source) AS (SELECT source FROM home_uncertain WHERE {fields.sql} "
@@ -129,7 +108,7 @@ def _with_ties(allowed: Condition, limits: Limits) -> Condition:
         "SELECT source FROM outside"
     )
     params = (*fields.params, *allowed.params)
-    return _join("AND", [allowed, Condition(f"entity_id NOT IN ({outside})", params)])
+    return combine("AND", [allowed, Condition(f"entity_id NOT IN ({outside})", params)])
 
 
 def best_copy(obj: ObjectType, allowed: Condition, rival: Condition | None = None) -> Condition:
@@ -143,17 +122,11 @@ def best_copy(obj: ObjectType, allowed: Condition, rival: Condition | None = Non
     if obj is OCCURRENCE:
         better += f" AND NOT instr(coalesce({obj.table}._distinct_from, ''), id)"
     best = Condition(f"({_BEST_COPY} OR NOT EXISTS ({better}))", rival.params)
-    return _join("AND", [allowed, best])
+    return combine("AND", [allowed, best])
 
 
 def matching(
-    obj: ObjectType,
-    rules: Collection[LimitRule],
-    renames: Renames,
-    *,
-    hides: bool,
-    seeks: bool = True,
-    lists: bool = True,
+    obj: ObjectType, rules: Collection[LimitRule], renames: Renames, *, hides: bool
 ) -> Condition:
     """Gives the condition for the rows that match any of these values of one field."""
     (field,) = {rule.field for rule in rules}
@@ -163,9 +136,7 @@ def matching(
         return names - {NOTHING}
 
     def named(names: set[str]) -> Condition:
-        if field == "folder_name" and not (lists or hides):
-            return _equals(obj.fields[field], sorted(names))
-        return _named(obj, field, sorted(names), hides=hides, seeks=seeks)
+        return _named(obj, field, sorted(names), hides=hides)
 
     match = named(usual := names_in(None))
     renamed = {each: names_in(each) for rule in rules for each in renames.connections(rule)}
@@ -175,46 +146,30 @@ def matching(
         match = Condition(sql, (each, *own.params, *match.params))
     if renamed and not hides:
         # No index serves an iif, so a wider test that one does serve goes first.
-        return _join("AND", [named(usual.union(*renamed.values())), match])
+        return combine("AND", [named(usual.union(*renamed.values())), match])
     return match
 
 
-def _named(obj: ObjectType, field: str, names: list[str], *, hides: bool, seeks: bool) -> Condition:
+def _named(obj: ObjectType, field: str, names: list[str], *, hides: bool) -> Condition:
     """Gives the condition for the rows whose `field` has one of these names, in lower case."""
     match field:
         case "account":
-            found = _join("OR", [_among("id", names), _equals(ACCOUNT.fields["name"], names)])
+            found = combine("OR", [among("id", names), _equals(ACCOUNT.fields["name"], names)])
             accounts = f"SELECT id FROM main.{ACCOUNT.table} WHERE {found.sql}"
             return Condition(f"{account_column(obj)} IN ({accounts})", found.params)
         case "metric_type":
             return _of_metrics(obj, names, hides=hides)
         case "folder_name":
-            return _in_folders(obj, obj.fields[field], names, seeks=seeks and not hides)
+            return _in_folders(obj.fields[field], names)
         case "label":
             return _equals(obj.fields["labels"], names)
     return _equals(obj.fields[field], names)
 
 
-def _in_folders(obj: ObjectType, folder: Field, names: list[str], *, seeks: bool) -> Condition:
+def _in_folders(folder: Field, names: list[str]) -> Condition:
     """Matches mail by its folder's whole name, or by one of its labels."""
-    name = folder.caseless_sql
-    in_labels = _join("AND", [_listed(name, LABEL_SEPARATOR, names), Condition(HAS_LABELS)])
-    match = _join("OR", [_equals(folder, names), in_labels])
-    if not (seeks and names):
-        return match
-    # So that the index can find the rows, this lists the texts that they may have. It steps from
-    # each distinct list of labels to the next, and reads no message.
-    after = f"SELECT min({name}) FROM {obj.table} WHERE {folder.has_labels_sql} AND {name} >"
-    # Where no message has labels, a LIMIT of 0 spares the recursion its temporary table.
-    most = f"iif(({after} '') IS NULL, 0, -1)"
-    wanted = _listed("labels", LABEL_SEPARATOR, names)
-    texts = (
-        f"WITH RECURSIVE lists (labels) AS ({after} '' "
-        f"UNION ALL SELECT ({after} labels) FROM lists WHERE labels NOT NULL LIMIT {most}) "
-        f"SELECT labels FROM lists WHERE {wanted.sql} "
-        f"UNION ALL SELECT * FROM (VALUES {','.join(['(?)'] * len(names))})"
-    )
-    return _join("AND", [Condition(f"{name} IN ({texts})", (*wanted.params, *names)), match])
+    in_labels = [_listed(folder.caseless_sql, LABEL_SEPARATOR, names), Condition(HAS_LABELS)]
+    return combine("OR", [_equals(folder, names), combine("AND", in_labels)])
 
 
 def _of_metrics(obj: ObjectType, names: list[str], *, hides: bool) -> Condition:
@@ -226,26 +181,26 @@ def _of_metrics(obj: ObjectType, names: list[str], *, hides: bool) -> Condition:
         has_stage = hides and any(name.startswith("sleep_") for name in names)
         return Condition(str(int("sleep" in names or has_stage)))
     kinds = [Condition(f"+metric_type GLOB '{k}_*'") for k in ("sleep", "workout") if k in names]
-    return _join("OR", [_among("metric_type", names), *kinds])
+    return combine("OR", [among("metric_type", names), *kinds])
 
 
 def _equals(field: Field, names: list[str]) -> Condition:
     if field.kind is Kind.LIST:
         return _listed(field.caseless_column, ITEM_SEPARATOR, names)
-    return _among(field.caseless_sql, names)
+    return among(field.caseless_sql, names)
 
 
-def _among(column: str, names: list[str]) -> Condition:
+def among(column: str, names: list[str]) -> Condition:
     return Condition(f"{column} IN ({','.join('?' * len(names))})", tuple(names))
 
 
 def _listed(column: str, separator: str, names: list[str]) -> Condition:
     """Matches text that is a list with one of these names in it."""
     sql = f"instr('{separator}' || {column} || '{separator}', ?) > 0"
-    return _join("OR", [Condition(sql, (f"{separator}{name}{separator}",)) for name in names])
+    return combine("OR", [Condition(sql, (f"{separator}{name}{separator}",)) for name in names])
 
 
-def _join(operator: str, terms: Iterable[Condition]) -> Condition:
+def combine(operator: str, terms: Iterable[Condition]) -> Condition:
     terms = list(terms)
     sql = joined(operator, [term.sql for term in terms]) or "0"
     return Condition(f"({sql})", tuple(param for term in terms for param in term.params))

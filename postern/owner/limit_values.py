@@ -13,10 +13,11 @@ from postern.core.objects.health import DAILY, SAMPLE, SLEEP_SESSION, WORKOUT
 from postern.core.objects.home import ENTITY
 from postern.core.objects.mail import MESSAGE
 from postern.core.objects.model import LABEL_SEPARATOR
+from postern.core.row_access import BY_FOLDER, FOLDER_KEY, listed_names
 from postern.core.sectors import SECTORS
 from postern.core.services import Services, settled
 from postern.core.text import caseless, fold, storable
-from postern.core.visibility import HAS_LABELS, matching, not_hidden, visible
+from postern.core.visibility import HAS_LABELS, among, combine, matching, not_hidden, visible
 from postern.formats.mail.files import READ_STATES
 
 MAX_SENDERS = 200
@@ -107,11 +108,10 @@ class LimitValues:
         return [name for (name,) in await self._read(obj, sql)]
 
     async def _folders(self) -> list[str]:
-        # Only `raw` tells Gmail's labels from a name with a comma, so it is read once a name.
-        indexed = MESSAGE.fields["folder_name"].caseless_sql
-        first = f"SELECT min(_row) FROM {MESSAGE.table} GROUP BY {indexed}"
+        # The list has the names in lower case, so one message of each gives their spelling.
+        first = "SELECT min(message) FROM mail_folders GROUP BY name"
         sql = f"SELECT folder_name, {HAS_LABELS} FROM {MESSAGE.table} WHERE _row IN ({first})"
-        rows = await self._read(MESSAGE, f"{sql} AND folder_name IS NOT NULL")
+        rows = await self._read(MESSAGE, sql)
         return [
             each
             for name, labels in rows
@@ -202,9 +202,13 @@ class LimitValues:
         return {use: caseless(use[0].value) in names for use in uses}
 
     async def _matches(self, rule: LimitRule, hides: bool) -> bool:
+        renames = self._services.names.renames
         for obj in objects_in(rule.sector):
-            match = matching(obj, [rule], self._services.names.renames, hides=hides)
-            sql = f"SELECT 1 FROM {obj.table} WHERE {match.sql} AND {not_hidden(obj).sql} LIMIT 1"
+            source, match = obj.table, matching(obj, [rule], renames, hides=hides)
+            if rule.key == FOLDER_KEY:
+                listed = among("_folder", listed_names([rule], renames, hides=hides))
+                source, match = BY_FOLDER, combine("AND", [listed, match])
+            sql = f"SELECT 1 FROM {source} WHERE {match.sql} AND {not_hidden(obj).sql} LIMIT 1"
             if await self._read(obj, sql, match.params):
                 return True
         return False

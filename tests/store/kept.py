@@ -73,7 +73,8 @@ def dump(path, *, allow_empty=False):
         schema = conn.execute("SELECT name, sql FROM sqlite_master WHERE sql NOT NULL").fetchall()
         statements = {n: sql for n, sql in schema if n not in {*shadows, "sqlite_sequence"}}
         # These would write their tables' rows a second time.
-        late = [statements.pop(n, None) for n in ("ledger_block_finished", "mail_text_insert")]
+        triggers = ("ledger_block_finished", "mail_text_insert", "mail_folders_insert")
+        late = [statements.pop(name, None) for name in triggers]
         lines = list(statements.values())
         for table in tables(conn):
             if table == "sqlite_sequence":

@@ -11,7 +11,7 @@ from postern.core.objects.calendar import OCCURRENCE
 from postern.core.query import events, plan_query
 from postern.core.records import SERIES, Changes, Listing, Record
 from postern.core.renames import Renames
-from postern.core.visibility import allowed_copies, visible
+from postern.core.row_access import row_access
 from postern.formats.calendar.parse import read_calendar
 from postern.store.cache import encode, rezone
 from postern.store.imports.summary import ImportSummary
@@ -38,10 +38,8 @@ def write(records, rows, connection_id="c1", **changes):
 
 def ask(records, arguments, limits=None):
     """Gives the answer, and the steps that it took."""
-    seen = [each(limits or Limits(), OCCURRENCE, Renames()) for each in (visible, allowed_copies)]
-    plan = plan_query(
-        OCCURRENCE, arguments, records.zone, seen[0], NOW.timestamp(), allowed=seen[1]
-    )
+    access = row_access(limits or Limits(), OCCURRENCE, Renames())
+    plan = plan_query(OCCURRENCE, arguments, records.zone, access, NOW.timestamp())
     steps = []
     records.conn.set_progress_handler(lambda: steps.append(1), 10)
     rows = records.conn.execute(plan.sql, plan.params).fetchall()

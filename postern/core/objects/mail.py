@@ -80,8 +80,6 @@ MESSAGE = ObjectType(
     ),
     grows_large=True,
     broad_fields=("folder", "is_read"),
-    limited_by="folder_name",
-    labels_in="folder_name",
     notes=(
         "search covers whole bodies and attachments. Every word must be found, in any English "
         "inflection, so give one or two telling words. Each row then has match, an excerpt that "

@@ -90,11 +90,6 @@ class Field:
         """What the index of one of `any_case_fields` holds."""
         return f"coalesce({self.caseless_column}, lower({self.column}), '')"
 
-    @cached_property
-    def has_labels_sql(self) -> str:
-        """The test for a text that may be several labels, which a partial index shares."""
-        return f"instr({self.column}, '{LABEL_SEPARATOR}')"
-
 
 def in_owners_zone(pattern: str, instant: str) -> str:
     """Gives the SQL that formats an instant's wall time, with no call to Python for each row."""
@@ -143,8 +138,6 @@ class ObjectType:
     """Texts that are also indexed in lower case, for the warning about letter case."""
     limited_by: str | None = None
     """A name that keys are often limited by. It is indexed in lower case, in the default order."""
-    labels_in: str | None = None
-    """A text that may join several labels. The rows in which it does have an index."""
     has_copies: bool = False
     """Several rows may stand for one real thing, and a reader is shown the best that it may see."""
     copies_differ_in: tuple[str, ...] = ()

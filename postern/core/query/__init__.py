@@ -10,7 +10,8 @@ from postern.core.query.groups import GroupsPlan
 from postern.core.query.page import MAX_CHARACTERS, Page
 from postern.core.query.rows import RecordPlan, RowsPlan
 from postern.core.query.where import Filter
-from postern.core.visibility import Condition, in_shown_account, not_hidden
+from postern.core.row_access import RowAccess, full_access
+from postern.core.visibility import Condition, in_shown_account
 
 __all__ = ["Plan", "RecordPlan", "plan_other_case", "plan_query", "plan_record"]
 
@@ -31,34 +32,30 @@ def plan_query(
     obj: ObjectType,
     arguments: Mapping[str, Any],
     zone: ZoneInfo,
-    visible: Condition | None = None,
+    access: RowAccess | None = None,
     now: float | None = None,
     characters: int = MAX_CHARACTERS,
-    allowed: Condition | None = None,
 ) -> Plan:
     """Compiles a query whose arguments have the right JSON types, or raises `BadArguments`.
 
     Relative dates count from `now`. With no `limit`, the page stops before `characters`.
-    `allowed` is `visible` with the lesser copies left in.
     """
-    if visible is None:
-        visible, allowed = not_hidden(obj), in_shown_account(obj)
-    rows = Filter(obj, arguments, zone, visible, now or time.time(), allowed=allowed)
+    rows = Filter(obj, arguments, zone, access or full_access(obj), now or time.time())
     plan = GroupsPlan if "aggregate" in arguments else RowsPlan
     return plan(obj, arguments, rows, Page(arguments, characters))
 
 
 def plan_other_case(
-    obj: ObjectType, arguments: Mapping[str, Any], zone: ZoneInfo, visible: Condition, now: float
+    obj: ObjectType, arguments: Mapping[str, Any], zone: ZoneInfo, access: RowAccess, now: float
 ) -> tuple[list[str], Condition] | None:
     """Compiles a read of one row that would match in another letter case, unless none could.
 
     Gives the names of the fields that it selects, and the statement.
     """
-    rows = Filter(obj, arguments, zone, visible, now, any_case=True)
+    rows = Filter(obj, arguments, zone, access._replace(allowed=None), now, any_case=True)
     if not (columns := ", ".join(field.column for field in rows.conditions.loosened.values())):
         return None
-    sql = f"SELECT {columns} FROM {obj.table} WHERE {rows.sql} LIMIT 1"
+    sql = f"SELECT {columns} FROM {rows.source} WHERE {rows.sql} LIMIT 1"
     return list(rows.conditions.loosened), Condition(sql, tuple(rows.params))
 
 

@@ -61,7 +61,7 @@ class GroupsPlan:
         self._keys = _group_keys(obj, self._asked.get("groupBy"), self._field)
 
         values, by_value = _value_sql(self._function, self._field)
-        table, count = UNJOINED if obj is OCCURRENCE else obj.table, _COUNT
+        table, count = UNJOINED if obj is OCCURRENCE else rows.source, _COUNT
         names = (key.name for key in self._keys)
         if rolled_up := rollups.value_sql(obj, rows, self._function, self._field, names):
             table, count = rollups.table_of(obj), rollups.COUNT

@@ -1,6 +1,6 @@
 """Plans that answer with records."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from postern.core.errors import NotFound, OutsideLimits, quoted
@@ -38,23 +38,26 @@ class RowsPlan:
     def statement(self, rows: Filter) -> Condition:
         """Compiles the read of this page from its filter, or from one that has the same rows."""
         shape, page = self._shape, self._page
-        where, params = rows.sql, rows.params
+        params: Sequence[Any] = rows.params
+        source, where = rows.source, rows.sql
         if rows.events:
-            found = rows.events.page(shape, self.wanted, self.position)
-            where, params = found.sql, list(found.params)
-        elif self.position:
-            where, params = self._resume(rows, self.position)
-        elif shape.has_passages:  # Or SQLite would put together each match's text before it sorts.
-            first = f"SELECT _row FROM {self._obj.table} WHERE {where} ORDER BY {shape.order}"
-            where, params = f"_row IN ({first} LIMIT ?)", [*params, self.wanted]
+            where, params = rows.events.page(shape, self.wanted, self.position)
+        elif self.position or shape.has_passages or rows.folders:
+            whole = Condition(where, tuple(params))
+            parts = self._resume(rows, self.position) if self.position else [whole]
+            if rows.folders or not self.position:
+                source, parts = self._obj.table, [self._first(rows, each) for each in parts]
+            union = f" UNION ALL SELECT {shape.columns} FROM {source} WHERE "
+            where = union.join(each.sql for each in parts)
+            params = [param for each in parts for param in each.params]
         if self._obj is SAMPLE:
             order, last = shape.keys[0], page.offset + page.limit
             where, params = narrowed(
                 rows, (where, params), order, last, resumes=bool(self.position)
             )
-        sql = f"{shape.select} WHERE {where} ORDER BY {shape.order} LIMIT ? OFFSET ?"
+        sql = f"SELECT {shape.columns} FROM {source} WHERE {where} ORDER BY {shape.order}"
         # The one row too many tells whether there are more.
-        return Condition(sql, (*params, page.limit + 1, page.offset))
+        return Condition(f"{sql} LIMIT ? OFFSET ?", (*params, page.limit + 1, page.offset))
 
     def is_full(self, rows: list[tuple[Any, ...]]) -> bool:
         return len(self._page.cut(rows)) < len(rows)
@@ -116,22 +119,37 @@ class RowsPlan:
         last = rows[shown - 1]
         return write_cursor(self._query(), [last[index] for index in self._shape.key_positions])
 
-    def _resume(self, rows: Filter, position: Position) -> tuple[str, list[Any]]:
+    def _first(self, rows: Filter, test: Condition) -> Condition:
+        """Matches the first rows that meet `test`, which are found before any column is read.
+
+        Otherwise SQLite would put together each match's long text before it sorts, and would read
+        several folders whole.
+        """
+        order, params = self._shape.order, (*test.params, self.wanted)
+        where = f"_folder = listed.value AND {test.sql}" if rows.folders else test.sql
+        first = f"SELECT _row FROM {rows.source} WHERE {where} ORDER BY {order} LIMIT ?"
+        if rows.folders:
+            each = f"json_each(?) AS listed CROSS JOIN {self._obj.table} ON _row IN ({first})"
+            first, params = f"SELECT _row FROM {each}", (rows.folders, *params)
+        return Condition(f"_row IN ({first})", params)
+
+    def _resume(self, rows: Filter, position: Position) -> list[Condition]:
+        """Gives the conditions for the rows after a cursor. No row meets two of them."""
         obj, shape = self._obj, self._shape
         later, params = after(shape.keys, position)
+        rest = Condition(f"{later} AND {rows.sql}", (*params, *rows.params))
         column, descending = shape.keys[0]
         is_poll = column == obj.sort_column(CHANGED_AT) and rows.bounds(CHANGED_AT.name)
         if position[0] is None or not (is_poll or column == obj.sort_column(obj.primary_time)):
-            return f"{later} AND {rows.sql}", [*params, *rows.params]
+            return [rest]
         # The cursor's bound comes first, because SQLite seeks by the first of two like bounds.
-        where = f"{column} {'<=' if descending else '>='} ? AND {later} AND {rows.sql}"
-        params = [position[0], *params, *rows.params]
+        bound = f"{column} {'<=' if descending else '>='} ?"
+        timed = Condition(f"{bound} AND {rest.sql}", (position[0], *rest.params))
         # A sample always has a time.
         if obj is SAMPLE or is_poll or rows.bounds(obj.primary_time.name):
-            return where, params
+            return [timed]
         # An index cannot seek to "later, or null", so the two are read apart and merged.
-        timeless = f"{shape.select} WHERE {column} IS NULL AND {rows.sql}"
-        return f"{where} UNION ALL {timeless}", params + rows.params
+        return [timed, Condition(f"{column} IS NULL AND {rows.sql}", tuple(rows.params))]
 
 
 class RecordPlan:

@@ -1,5 +1,6 @@
 """Adds a condition that changes no page of samples, and spares SQLite most of the rows."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from postern.core.objects.health import SAMPLE
@@ -9,7 +10,7 @@ from postern.core.query.where import Filter
 
 _TIME = SAMPLE.sort_column(SAMPLE.primary_time)
 
-Where = tuple[str, list[Any]]
+Where = tuple[str, Sequence[Any]]
 
 
 def narrowed(rows: Filter, where: Where, order: SortKey, last: int, *, resumes: bool) -> Where:

@@ -39,7 +39,6 @@ class Shape:
         self.keys = keys
         self.key_positions = list(map(columns.index, sorted_by))
         self.fields, self.columns = fields, ", ".join(columns)
-        self.select = f"SELECT {self.columns} FROM {obj.table}"
         self.order = ", ".join(map(_order_term, keys))
         self.order_in_cursors = self.order.replace(SECONDS, "")
         self.names, self.has_passages = names, any(field.in_passages for field in fields)

@@ -14,6 +14,7 @@ from postern.core.query.hits import has_hits
 from postern.core.query.operands import Stored
 from postern.core.query.seeking import Start, from_changes, steer
 from postern.core.records import Notice
+from postern.core.row_access import BY_FOLDER, RowAccess
 from postern.core.text import search_terms
 from postern.core.times import format_instant
 from postern.core.visibility import Condition, best_copy
@@ -23,11 +24,11 @@ _NO_SEARCH = Condition("")
 
 
 class Filter:
-    """The rows that a query is about: `sql` is a condition, and `params` its values."""
+    """The rows that a query is about: `sql` is a condition on `source`, with `params`."""
 
     __slots__ = (
         *("_any_case", "_asked", "_given", "_now", "_obj", "_where", "_zone"),
-        *("conditions", "events", "params", "sql", "words"),
+        *("conditions", "events", "folders", "params", "source", "sql", "words"),
     )
 
     def __init__(
@@ -35,16 +36,15 @@ class Filter:
         obj: ObjectType,
         arguments: Mapping[str, Any],
         zone: ZoneInfo,
-        visible: Condition,
+        access: RowAccess,
         now: float,
         any_case: bool = False,
-        allowed: Condition | None = None,
         start: Start | None = None,
         runs: str | None = None,
     ) -> None:
         """`start` says where to find the rows, and `runs` narrows a search: see `newest.py`."""
         self._obj, self._zone, self._now, self._any_case = obj, zone, now, any_case
-        self._given = arguments, visible, allowed
+        self._given = arguments, access
         self._where: dict[str, Any] = arguments.get("where", {})
         self.conditions = ConditionCompiler(obj, zone, now, any_case)
         """Tells what `where` looks at."""
@@ -53,8 +53,6 @@ class Filter:
         terms = self.conditions.terms(self._where)
         search = arguments.get("search", "").strip()
         searched = self._search(search, start, runs) if search else _NO_SEARCH
-        if allowed and obj.copies_differ_in:
-            visible = self._best_matching_copy(allowed, searched) or visible
         own, params = " AND ".join(terms.values()) or "1", self.conditions.params
         params += searched.params
         self._asked = own + searched.sql, params
@@ -67,6 +65,11 @@ class Filter:
             is_lookup |= is_narrow
         elif start == "changes" and not is_lookup:
             own, is_lookup = from_changes(obj, terms), True
+        found = access if is_lookup else access.by_folder or access
+        self.source = obj.table if found is access else BY_FOLDER
+        self.folders = found.folders
+        rival = obj.copies_differ_in and access.allowed and self._in_place(access.allowed, searched)
+        visible = best_copy(obj, found.allowed, rival) if rival and found.allowed else found.visible
         shown = f"({visible.sql}) IS TRUE" if is_lookup else visible.sql
         self.sql, self.params = f"{own}{searched.sql} AND {shown}", [*params, *visible.params]
         self.events: EventFinder | None = None
@@ -85,18 +88,17 @@ class Filter:
         """Gives the caller's own conditions, to which a cursor is tied."""
         if not self._obj.in_seconds:
             return self._asked
-        arguments, visible, _ = self._given  # A cursor is the same however times are stored.
-        return Filter(self._obj.as_text, arguments, self._zone, visible, self._now).asked()
+        arguments, access = self._given  # A cursor is the same however times are stored.
+        return Filter(self._obj.as_text, arguments, self._zone, access, self._now).asked()
 
     def again(self, start: Start, runs: str | None) -> "Filter":
         """Compiles the same query to find its rows in another way."""
-        arguments, visible, allowed = self._given
-        zone, now = self._zone, self._now
-        return Filter(self._obj, arguments, zone, visible, now, False, allowed, start, runs)
+        arguments, access = self._given
+        return Filter(self._obj, arguments, self._zone, access, self._now, False, start, runs)
 
     def of_all_rows(self, where: Mapping[str, Any]) -> "Filter":
         """Compiles other conditions, over rows that this reader may not see too."""
-        return Filter(self._obj, {"where": where}, self._zone, Condition(), self._now)
+        return Filter(self._obj, {"where": where}, self._zone, RowAccess(Condition()), self._now)
 
     def time_range(self) -> tuple[str | None, str | None]:
         return time_range(self._obj, self._where, self._zone, self._now)
@@ -125,8 +127,8 @@ class Filter:
             if isinstance(test, dict) and each != "not"
         )
 
-    def _best_matching_copy(self, allowed: Condition, searched: Condition) -> Condition | None:
-        """Gives the condition for the best copy of those in the place that the caller asks about.
+    def _in_place(self, allowed: Condition, searched: Condition) -> Condition | None:
+        """Matches the copies in the place that the caller asks about, if it asks about one.
 
         Other conditions choose no copy, or a stale one could answer for a message as it is now.
         """
@@ -134,10 +136,10 @@ class Filter:
         place = {name: test for name, test in self._where.items() if _mentions({name: test}, names)}
         if not (place or searched.sql):
             return None
-        own = Filter(self._obj, {"where": place}, self._zone, allowed, self._now, self._any_case)
+        access = RowAccess(allowed)
+        own = Filter(self._obj, {"where": place}, self._zone, access, self._now, self._any_case)
         sql, params = own.events.test if own.events else (own.sql, own.params)
-        matching = Condition(sql + searched.sql, (*params, *searched.params))
-        return best_copy(self._obj, allowed, matching)
+        return Condition(sql + searched.sql, (*params, *searched.params))
 
     def _search(self, search: str, start: Start | None, runs: str | None) -> Condition:
         """Compiles a search, as text to put after the other conditions."""

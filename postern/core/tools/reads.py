@@ -10,8 +10,6 @@ from typing import Any, cast
 from postern.core.errors import SourceFailed, quoted
 from postern.core.freshness import worst_freshness
 from postern.core.objects import OBJECTS, ObjectType, object_for
-from postern.core.objects.mail import MESSAGE
-from postern.core.objects.model import CHANGED_AT
 from postern.core.query import Plan, plan_other_case, plan_query, plan_record
 from postern.core.query.excerpts import Excerpts
 from postern.core.query.missing_text import plan_missing, warnings_of
@@ -22,7 +20,7 @@ from postern.core.services import MaybeAwaitable, then
 from postern.core.tools.long_text import OFFSET, one_part
 from postern.core.tools.tool import Answer, Call, Param, Tool
 from postern.core.views import shadow
-from postern.core.visibility import ANY_LABEL_LIST, Condition, without_label_lists
+from postern.core.visibility import Condition
 
 MAX_WARNINGS = 5
 CUT_SHORT = "this page stops before 2 MiB, short of limit: go on from its count, or use next_cursor"
@@ -66,30 +64,11 @@ def _read_all(call: Call, obj: ObjectType, reads: Reads, read: Condition) -> May
     return then(_read(call, obj, read.sql, read.params, MAX_BYTES), go_on)
 
 
-def _quicker_conditions(call: Call) -> tuple[Condition, Condition] | None:
-    """Gives quicker conditions for a plain page of mail, if the key is limited to folders."""
-    arguments = call.arguments
-    is_poll = CHANGED_AT.name in arguments.get("where", ())
-    if is_poll or "search" in arguments or "aggregate" in arguments:
-        return None
-    return without_label_lists(call.caller.agent.limits, call.services.names.renames)
-
-
 def _query(call: Call) -> MaybeAwaitable[Answer]:
-    obj = object_for(call.arguments["sector"])
-    if obj is not MESSAGE or (quicker := _quicker_conditions(call)) is None:
-        return _plan_and_read(call, obj)
-    # Should the first list of labels arrive after this read, the page has less, and never more.
-    lists = call.services.readers[obj.sector].read(ANY_LABEL_LIST, (), call.caller.agent.name)
-    return then(lists, lambda found: _plan_and_read(call, obj, None if found else quicker))
-
-
-def _plan_and_read(
-    call: Call, obj: ObjectType, conditions: tuple[Condition, Condition] | None = None
-) -> MaybeAwaitable[Answer]:
-    visible, allowed = conditions or (call.visible(obj), call.allowed_copies(obj))
+    arguments = call.arguments
+    obj = object_for(arguments["sector"])
     size = MAX_CHARACTERS if call.caller.via in ("rest", "owner") else MCP_CHARACTERS
-    plan = plan_query(obj, call.arguments, call.services.zone, visible, call.at, size, allowed)
+    plan = plan_query(obj, arguments, call.services.zone, call.row_access(obj), call.at, size)
     if obj.has_passages and (plan.filter.conditions.long_fields or "select" in call.arguments):
         return _read_with_text(call, obj, plan)
     return _read_page(call, obj, plan)
@@ -164,7 +143,7 @@ def _warn_of_case(call: Call, obj: ObjectType, page: Answer) -> MaybeAwaitable[A
     services, arguments = call.services, call.arguments
     if arguments.get("cursor") or arguments.get("offset"):
         return page
-    if not (plan := plan_other_case(obj, arguments, services.zone, call.visible(obj), call.at)):
+    if not (plan := plan_other_case(obj, arguments, services.zone, call.row_access(obj), call.at)):
         return page
     names, read = plan
 
@@ -181,7 +160,7 @@ def _warn_of_case(call: Call, obj: ObjectType, page: Answer) -> MaybeAwaitable[A
 def read_record(call: Call, obj: ObjectType, record_id: str) -> MaybeAwaitable[Answer]:
     if _not_loaded(call, obj):
         raise SourceFailed(NOT_LOADED)
-    plan = plan_record(obj, record_id, call.allowed_copies(obj))
+    plan = plan_record(obj, record_id, call.row_access(obj).allowed)
     return then(_read(call, obj, plan.sql, plan.params), plan.answer)
 
 

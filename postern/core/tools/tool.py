@@ -12,8 +12,9 @@ from postern.core.freshness import ConnectionView
 from postern.core.ledger import Caller, Entry, Outcome
 from postern.core.objects import ObjectType
 from postern.core.redaction import ledger_args, ledger_targets
+from postern.core.row_access import RowAccess, row_access
 from postern.core.services import MaybeAwaitable, Services
-from postern.core.visibility import Condition, allowed_copies, visible
+from postern.core.visibility import Condition
 
 Answer = dict[str, Any]
 
@@ -61,11 +62,11 @@ class Call:
     owner_seconds: float = 0
     """How long it waited for the owner's decision."""
 
-    def visible(self, obj: ObjectType) -> Condition:
-        return visible(self.caller.agent.limits, obj, self.services.names.renames)
+    def row_access(self, obj: ObjectType) -> RowAccess:
+        return row_access(self.caller.agent.limits, obj, self.services.names.renames)
 
-    def allowed_copies(self, obj: ObjectType) -> Condition:
-        return allowed_copies(self.caller.agent.limits, obj, self.services.names.renames)
+    def visible(self, obj: ObjectType) -> Condition:
+        return self.row_access(obj).visible
 
     def connections(self, sector: str) -> list[ConnectionView]:
         """Lists the sector's connections that exist for this key."""

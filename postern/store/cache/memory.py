@@ -2,7 +2,8 @@
 
 import sqlite3
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager
 from functools import partial
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -93,7 +94,8 @@ class MemoryCache(CacheReader):
         return partial(_open_snapshot, self._conn.serialize())
 
 
-def _open_snapshot(snapshot: bytes) -> sqlite3.Connection:
-    conn = sqlite3.connect(":memory:")
-    conn.deserialize(snapshot)
-    return conn
+@contextmanager
+def _open_snapshot(snapshot: bytes) -> Iterator[sqlite3.Connection]:
+    with closing(sqlite3.connect(":memory:")) as conn:
+        conn.deserialize(snapshot)
+        yield conn

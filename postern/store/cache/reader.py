@@ -7,11 +7,14 @@ import sqlite3
 import sys
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AsyncExitStack, asynccontextmanager, closing, suppress
-from dataclasses import dataclass
-from functools import partial
+from contextlib import (
+    AbstractContextManager,
+    ExitStack,
+    contextmanager,
+    suppress,
+)
 from pathlib import Path
 from time import perf_counter, thread_time
 from typing import Any
@@ -21,6 +24,7 @@ import anyio
 from postern.core.errors import BadArguments, Unavailable
 from postern.core.services import FirstRows
 from postern.core.shares import LARGE_REPLY_BYTES, Shares, unread_replies
+from postern.store.cache.fair_limiter import FairLimiter
 
 INLINE_SECONDS = 0.002
 LIMIT_SECONDS = 5.0
@@ -39,9 +43,10 @@ _STEPS_BETWEEN_STOP_CHECKS = 20_000_000
 _ROWS_BETWEEN_SIZE_CHECKS = 32
 _LOCK_WAIT_SECONDS = 2.0
 _PAGE_CACHE_KIB = 8_192
+_THREAD_STATEMENTS = 8
 
 Rows = list[tuple[Any, ...]]
-Connect = Callable[[], sqlite3.Connection]
+Connect = Callable[[], AbstractContextManager[sqlite3.Connection]]
 
 
 class CacheReader(ABC):
@@ -158,15 +163,44 @@ class DiskCache(CacheReader):
 
     def __init__(self, path: Path | str, **limits: Any) -> None:
         self._uri = Path(path).absolute().as_uri() + "?mode=ro"
-        conn = self._connect(lock_wait=0)
+        conn = sqlite3.connect(self._uri, uri=True, timeout=0, isolation_level=None)
         conn.execute(f"PRAGMA cache_size = -{_PAGE_CACHE_KIB}")
         super().__init__(conn, **limits)
+        self._spare: list[sqlite3.Connection] = []
+        self._spare_lock = threading.Lock()
+
+    def close(self) -> None:
+        super().close()
+        with self._spare_lock:
+            while self._spare:
+                self._spare.pop().close()
 
     def _connector(self) -> Connect:
-        return partial(self._connect, _LOCK_WAIT_SECONDS)
+        return self._lend
 
-    def _connect(self, lock_wait: float) -> sqlite3.Connection:
-        return sqlite3.connect(self._uri, uri=True, timeout=lock_wait, isolation_level=None)
+    @contextmanager
+    def _lend(self) -> Iterator[sqlite3.Connection]:
+        """Reuses the threads' connections, as a new one takes 3 ms to read the schema."""
+        with self._spare_lock:
+            conn = self._spare.pop() if self._spare else self._connect_thread()
+        with ExitStack() as unless_kept:
+            unless_kept.callback(conn.close)
+            yield conn
+            conn.execute("PRAGMA shrink_memory")
+            with self._spare_lock:
+                if not self._closed:
+                    self._spare.append(conn)
+                    unless_kept.pop_all()
+
+    def _connect_thread(self) -> sqlite3.Connection:
+        return sqlite3.connect(
+            self._uri,
+            uri=True,
+            timeout=_LOCK_WAIT_SECONDS,
+            isolation_level=None,
+            check_same_thread=False,
+            cached_statements=_THREAD_STATEMENTS,
+        )
 
 
 def _fetch(cursor: sqlite3.Cursor, most_bytes: int | None) -> Rows:
@@ -194,75 +228,8 @@ def _lower_priority() -> None:
             os.nice(10)
 
 
-@dataclass(slots=True)
-class _AgentQueue:
-    share: anyio.Semaphore
-    length: int = 0
-
-
-class FairLimiter:
-    """Shares the reader threads between agents, so that one agent's backlog delays only itself.
-
-    Each agent has a queue, and only the first `share` reads in it compete for a thread. They also
-    wait while the agent has more than its part of the `unread` replies.
-    """
-
-    def __init__(self, share: int, max_waiting: int, wait_seconds: float, unread: Shares) -> None:
-        self._unread = unread
-        self.threads = share + 1  # So no agent can hold them all.
-        self._share = share
-        self._max_length = share + max_waiting
-        self._wait_seconds = wait_seconds
-        self._free = anyio.Semaphore(self.threads)
-        self._queues: dict[str, _AgentQueue] = {}
-
-    def statistics(self) -> dict[str, int]:
-        joined = sum(queue.length for queue in self._queues.values())
-        running = self.threads - self._free.value
-        return {"waiting": joined - running, "running": running}
-
-    def would_wait(self, agent: str) -> bool:
-        return agent in self._queues and self._queues[agent].length >= self._share
-
-    def join(self, agent: str) -> None:
-        """Takes a place at once, so that the rest of a burst sees it. `turn` gives it back."""
-        if (queue := self._queues.get(agent)) is None:
-            queue = self._queues[agent] = _AgentQueue(anyio.Semaphore(self._share))
-        if queue.length >= self._max_length:
-            raise Unavailable(
-                "too many slow queries of this agent are waiting: wait for their answers, "
-                "or narrow this one"
-            )
-        queue.length += 1
-
-    @asynccontextmanager
-    async def turn(self, agent: str) -> AsyncIterator[None]:
-        queue = self._queues[agent]
-        try:
-            async with AsyncExitStack() as held:
-                with anyio.move_on_after(self._wait_seconds) as waiting:
-                    await held.enter_async_context(queue.share)
-                    await self._unread.wait_for_room(agent)
-                    await held.enter_async_context(self._free)
-                if waiting.cancelled_caught and not self._unread.has_room(agent):
-                    raise Unavailable(
-                        f"the query waited {self._wait_seconds:g} s for this agent's earlier "
-                        "replies to be read, and was not run: read them, or close their connections"
-                    )
-                if waiting.cancelled_caught:
-                    raise Unavailable(
-                        f"the query waited {self._wait_seconds:g} s behind other slow queries and "
-                        "was not run: send fewer at once, or narrow it"
-                    )
-                yield
-        finally:
-            queue.length -= 1
-            if not queue.length:
-                del self._queues[agent]
-
-
 class _SlowRead:
-    """Runs one statement on a connection of its own, which the loop can interrupt."""
+    """Runs one statement on a thread's connection, which the loop can interrupt."""
 
     def __init__(self, sql: str, params: Sequence[Any], most_bytes: int | None) -> None:
         self._sql = sql
@@ -273,7 +240,7 @@ class _SlowRead:
         self._stopped = False
 
     def run(self, connect: Connect) -> Rows:
-        with closing(connect()) as conn:
+        with connect() as conn:
             # SQLite forgets an interrupt that comes just before the statement starts.
             conn.set_progress_handler(lambda: self._stopped, _STEPS_BETWEEN_STOP_CHECKS)
             with self._lock:
@@ -283,6 +250,7 @@ class _SlowRead:
             finally:
                 with self._lock:
                     self._conn = None
+                conn.set_progress_handler(None, 0)
 
     def stop(self) -> None:
         with self._lock:

@@ -59,12 +59,6 @@ def _create_indexes(db: Database, obj: ObjectType) -> None:
         order = f"{obj.primary_time.column}, id{'' if obj.oldest_first else ' DESC'}"
         name = obj.fields[obj.limited_by].caseless_sql
         db.execute(f"CREATE INDEX {obj.table}_by_limit ON {obj.table} ({name}, {order})")
-    if obj.labels_in:
-        labels = obj.fields[obj.labels_in]
-        db.execute(
-            f"CREATE INDEX {obj.table}_by_labels ON {obj.table} ({labels.caseless_sql}) "
-            f"WHERE {labels.has_labels_sql}"
-        )
 
 
 def _create_search_index(db: Database, obj: ObjectType) -> None:

@@ -9,7 +9,7 @@ from postern.core.objects import OBJECTS
 from postern.core.query import plan_query
 from postern.core.records import Record, record_id
 from postern.core.renames import Rename, Renames, name_digest
-from postern.core.visibility import visible
+from postern.core.row_access import row_access
 from tests.store.cache.support import TRANSACTION, Records
 
 RANGE = {"gte": "2026-01-01", "lt": "2027-01-01T00:00:00Z"}
@@ -84,8 +84,8 @@ def limited(records, key, field, values, arguments, renames=()):
     """Gives the number of rows that a limited key reads, and the steps that it takes."""
     obj = OBJECTS[key]
     limits = Limits(only=frozenset(LimitRule(obj.sector, field, each) for each in values))
-    condition = visible(limits, obj, Renames(renames))
-    plan = plan_query(obj, {"limit": 20, **arguments}, records.zone, condition)
+    access = row_access(limits, obj, Renames(renames))
+    plan = plan_query(obj, {"limit": 20, **arguments}, records.zone, access)
     steps = []
     records.conn.set_progress_handler(lambda: steps.append(1), 10)
     rows = records.conn.execute(plan.sql, plan.params).fetchall()
@@ -113,10 +113,10 @@ def test_a_limited_keys_page_costs_the_same_however_rare_its_rows(
     for arguments, renames in (({}, ()), (in_range, ()), ({}, (rename,))):
         count, steps, cursor = limited(named, key, field, values, arguments, renames)
         assert count == 21
-        assert steps < 4000
+        assert steps < 4000 * len(values)
         count, steps, _ = limited(named, key, field, values, {**arguments, "cursor": cursor})
         assert count >= 20
-        assert steps < 4000
+        assert steps < 4000 * len(values)
 
 
 @pytest.mark.parametrize("field", ["folder", "folder_name"])

@@ -12,7 +12,7 @@ from postern.core.query.excerpts import Excerpts
 from postern.core.query.missing_text import plan_missing
 from postern.core.records import Changes, Listing, MessageText, Record
 from postern.core.renames import Renames
-from postern.core.visibility import allowed_copies, visible
+from postern.core.row_access import row_access
 from postern.store.cache.clock import set_change_time
 from postern.store.sectors import SECTOR_STORES
 from postern.store.sectors.base import Destination
@@ -43,8 +43,8 @@ def write_packed(records, rows):
 def read(records, key, arguments, limits=NO_LIMITS, plainly=False):
     """Makes the reads that the tool does. Gives the page, and whether runs found it."""
     obj, renames = OBJECTS[key], Renames(())
-    shown, allowed = visible(limits, obj, renames), allowed_copies(limits, obj, renames)
-    plan = plan_query(obj, arguments, records.zone, shown, allowed=allowed)
+    access = row_access(limits, obj, renames)
+    plan = plan_query(obj, arguments, records.zone, access)
 
     def run(statement):
         return records.conn.execute(statement.sql, statement.params).fetchall()
@@ -58,11 +58,11 @@ def read(records, key, arguments, limits=NO_LIMITS, plainly=False):
                 rows = run(reads.send(rows))
         except StopIteration as end:
             rows, runs = end.value
-    if not rows and (other := plan_other_case(obj, arguments, records.zone, shown, 0)):
+    if not rows and (other := plan_other_case(obj, arguments, records.zone, access, 0)):
         return {"rows": [], "other_case": run(other[1]), "next_cursor": None}, False
     if not (obj.has_passages and plan.filter.words):
         return plan.answer(rows), bool(runs)
-    run(plan_missing(obj, ["body"], shown))
+    run(plan_missing(obj, ["body"], access.visible))
     excerpts = Excerpts(obj, plan.filter.words)
     return plan.answer(rows, excerpts.answer(run(excerpts.plan(plan.ids(rows), runs)))), bool(runs)
 

@@ -9,9 +9,10 @@ from contextlib import asynccontextmanager
 import pytest
 
 from actors.connection import Schedule
-from postern.core import views, visibility
+from postern.core import views
 from postern.core.query import events, newest
 from postern.core.records import Changes
+from postern.core.row_access import RowAccess, full_access, row_access
 from postern.core.tools import reads
 from postern.core.tools.tool import Call
 from postern.core.visibility import Condition
@@ -202,15 +203,29 @@ def one_of_each(rng, ids):
 def rewritten(old, new):
     """Breaks the predicate by an edit to its SQL."""
 
-    def visible(call, obj):
-        sql, params = visibility.visible(call.caller.agent.limits, obj, call.services.names.renames)
-        return Condition(sql.replace(old, new), params)
+    def broken(call, obj):
+        access = row_access(call.caller.agent.limits, obj, call.services.names.renames)
+        sql, params = access.visible
+        return RowAccess(Condition(sql.replace(old, new), params), access.allowed)
 
-    return "visible", visible
+    return "row_access", broken
+
+
+def rewritten_by_folder(old, new):
+    """Breaks the form of the predicate that reads mail from the list of folders."""
+
+    def broken(call, obj):
+        access = row_access(call.caller.agent.limits, obj, call.services.names.renames)
+        if access.by_folder is None:
+            return access
+        sql, params = access.by_folder.visible
+        return access._replace(by_folder=RowAccess(Condition(sql.replace(old, new), params)))
+
+    return "row_access", broken
 
 
 FAULTS = {
-    "no predicate": ("visible", lambda call, obj: visibility.not_hidden(obj)),
+    "no predicate": ("row_access", lambda call, obj: full_access(obj)),
     "every connection": ("connections", lambda call, sector: call.services.sources.views(sector)),
     "fields are ORed": rewritten(") AND (", ") OR ("),
     "except hides nulls": rewritten("IS NOT 1", "= 0"),
@@ -219,6 +234,7 @@ FAULTS = {
     "accounts go by id alone": rewritten("coalesce(name__caseless, lower(name))", "id"),
     "sleep has no samples": rewritten("GLOB 'sleep_*'", "= 'sleep'"),
     "only the best copy": rewritten("OR NOT EXISTS", "OR 0 AND EXISTS"),
+    "a message with two labels is two rows": rewritten_by_folder("name < _folder", "0"),
     "every copy": rewritten("_copy_rank = 0", "1"),
     "a hidden event joins two": rewritten("coalesce(records_calendar._distinct_from, '')", "''"),
 }

@@ -52,6 +52,26 @@ async def test_a_read_that_overruns_is_run_again_on_a_thread(store):
         assert await cache.read(*plan(aggregate={"fn": "count"})) == [(1000, 1000)]
 
 
+async def test_slow_reads_reuse_a_connection_that_sees_each_commit(store, monkeypatch):
+    records, path = store
+    records.write(map(lamp, range(1000)))
+    opened, connect = [], sqlite3.connect
+
+    def noted(*args, **options):
+        opened.append(connect(*args, **options))
+        return opened[-1]
+
+    with closing(DiskCache(path, inline_seconds=0)) as cache:
+        monkeypatch.setattr(sqlite3, "connect", noted)
+        for count in (1000, 1001, 1002):
+            assert await cache.read(*plan(aggregate={"fn": "count"})) == [(count, count)]
+            records.write([lamp(count)])
+        assert records.conn.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone() == (0, 0, 0)
+    (conn,) = opened
+    with pytest.raises(sqlite3.ProgrammingError, match="closed"):
+        conn.execute("SELECT 1")
+
+
 async def test_a_read_past_the_limit_is_stopped_and_told_how_to_narrow(store):
     with (
         closing(DiskCache(store[1], limit_seconds=0.05)) as cache,
@@ -109,7 +129,7 @@ class Probed(CacheReader):
         super().__init__(self._connect(), **limits)
 
     def _connector(self):
-        return self._connect
+        return lambda: closing(self._connect())
 
     def _connect(self):
         conn = sqlite3.connect(":memory:")

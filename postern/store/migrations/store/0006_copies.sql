@@ -32,10 +32,3 @@ SELECT * FROM (
     UNION SELECT ended_at__day, ended_at__day, 'sleep_in_bed' FROM records_health_sleep_session
 )
 WHERE (SELECT min(connection_id) != max(connection_id) FROM records_health_sample);
-
--- A key that is limited to a folder reads its rows in order, however rare they are.
-CREATE INDEX records_mail_by_limit
-    ON records_mail (coalesce(folder_name__caseless, lower(folder_name)), received_at, id DESC);
-CREATE INDEX records_mail_by_labels
-    ON records_mail (coalesce(folder_name__caseless, lower(folder_name)))
-    WHERE instr(folder_name, ', ');

@@ -1,0 +1,104 @@
+"""A key that is limited to folders reads from a list of them, which must agree with the rows."""
+
+import random
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from postern.core.limits import LimitRule, Limits
+from postern.core.objects.mail import MESSAGE
+from postern.core.query import plan_query
+from postern.core.records import Record
+from postern.core.renames import Rename, Renames, name_digest
+from postern.core.row_access import row_access
+from tests.store.cache.support import Records
+
+NAMES = ["Work", "work/old", "Família", "a", "b", "a, b", "a,", ' "x" ', "back\\", '","', "[1]"]
+START = datetime(2026, 3, 2, tzinfo=UTC)
+QUERIES = [
+    {},
+    {"select": ["subject", "body"]},
+    {"orderBy": [{"field": "received_at"}]},
+    {"orderBy": [{"field": "subject"}]},
+    {"where": {"received_at": {"gte": "2026-03-03"}, "is_read": True}},
+    {"where": {"folder_name": {"contains": "a"}}},
+    {"aggregate": {"fn": "count", "groupBy": ["received_at:day"]}},
+]
+
+
+def message(number, folder_name, *, labelled=False, hours=0, **fields):
+    received_at = None if hours is None else START + timedelta(hours=hours)
+    fields |= {"folder_name": folder_name, "received_at": received_at}
+    return Record("mail", str(number), fields, raw={"labels": []} if labelled else {})
+
+
+def random_message(rng, number):
+    return message(
+        number,
+        ", ".join(rng.choices(NAMES, k=rng.randint(0, 3))) or None,
+        labelled=rng.random() < 0.7,
+        hours=rng.choice([None, *range(0, 72, 6)]),
+        subject=rng.choice("xyz"),
+        is_read=rng.random() < 0.5,
+    )
+
+
+def only(*names):
+    return Limits(only=frozenset(LimitRule("mail", "folder_name", each) for each in names))
+
+
+def pages(records, access, arguments):
+    found, cursor = [], {}
+    while True:
+        plan = plan_query(MESSAGE, {"limit": 7, **arguments, **cursor}, records.zone, access)
+        found.append(plan.answer(records.conn.execute(plan.sql, plan.params).fetchall()))
+        if not found[-1].get("next_cursor"):
+            return found
+        cursor = {"cursor": found[-1]["next_cursor"]}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_list_gives_the_rows_that_the_predicate_does_through_any_change(seed):
+    rng, seen = random.Random(seed), 0
+    with Records() as records:
+        for _ in range(12):
+            for connection_id in ("c1", "import-mail"):
+                changed = [random_message(rng, each) for each in rng.sample(range(40), 15)]
+                records.write(changed, connection_id)
+            records.conn.execute("DELETE FROM records_mail WHERE _row % 9 = ?", (rng.randrange(9),))
+            names = rng.sample(NAMES, rng.choice([1, 1, 2, 4]))
+            rename = Rename("c1", "mail:folder_name", name_digest(names[0]), "b", True)
+            access = row_access(only(*names), MESSAGE, Renames((rename,) * rng.randrange(2)))
+            for arguments in QUERIES:
+                listed = pages(records, access, arguments)
+                assert listed == pages(records, access._replace(by_folder=None), arguments)
+                seen += sum(page["count"] for page in listed)
+    assert seen > 500
+
+
+def test_a_message_leaves_a_keys_sight_with_its_label():
+    with Records() as records:
+        access = row_access(only("work", "Bills"), MESSAGE, Renames())
+
+        def shown():
+            return [row["source_object_id"] for row in pages(records, access, {})[0]["rows"]]
+
+        records.write([message(1, "Inbox, Work, Bills", labelled=True), message(2, "Old, Work")])
+        assert shown() == ["1"]
+        records.write([message(1, "Inbox", labelled=True)])
+        assert shown() == []
+
+
+def test_a_page_of_one_label_costs_the_same_however_many_sets_of_labels_there_are():
+    costs = []
+    for sets in (1, 500):
+        with Records() as records:
+            labels = (f"Set {number % sets}, Work" for number in range(1000))
+            records.write(message(n, each, labelled=True, hours=n) for n, each in enumerate(labels))
+            steps = []
+            access = row_access(only("work"), MESSAGE, Renames())
+            plan = plan_query(MESSAGE, {"limit": 20}, records.zone, access)
+            records.conn.set_progress_handler(lambda steps=steps: steps.append(1), 1)
+            assert len(records.conn.execute(plan.sql, plan.params).fetchall()) == 21
+            costs.append(len(steps))
+    assert costs[0] == costs[1] < 1000
