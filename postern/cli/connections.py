@@ -76,9 +76,12 @@ def edit(
 
 
 def _tell_of_stored_secret(gateway: AdminClient, connection_id: str, url: str) -> None:
-    """Asks at a terminal, and tells a script, before the stored secret goes to another address."""
+    """Asks at a terminal, and tells a script, before the stored secret goes to another server."""
+    from postern.core.addresses import is_same_server  # Other commands start without the core.
+
     listed = {row["connection_id"]: row for row in gateway.request("GET", "connections")}
-    if (row := listed.get(connection_id)) is None or row.get("url") in (None, url):
+    row = listed.get(connection_id, {})
+    if row.get("url") is None or is_same_server(row["url"], url):
         return
     forms = {each["provider"]: each["form"] for each in gateway.request("GET", "providers")}
     if any(field["name"] == "url" for field in forms.get(row["provider"], ())):

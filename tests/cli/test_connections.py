@@ -190,5 +190,6 @@ def test_edit_tries_a_change_and_says_where_the_stored_token_goes(cli, house):
     assert "nothing was changed" in failure(cli.run(*edit, "--secret-stdin", stdin="wrong"))
     done = cli.run(*edit, "--url", new, "--label", "Cottage")
     assert f"stored for {house.url} will be sent to the new address" in done.stderr
+    assert "will be sent" not in cli.run(*edit, "--url", f"{new}/").stderr  # The same server.
     table = cli.text("connections", "list")
     assert (new in table, "Cottage" in table, house.token in table) == (True, True, False)

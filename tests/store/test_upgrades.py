@@ -97,11 +97,17 @@ def schema(conn):
 
 
 @pytest.mark.parametrize(
-    ("script", "digest"),
-    [("store/0001_first.sql", "91d9bfe2a3e81dd9"), ("ledger/0001_first.sql", "a6a68058b814de28")],
+    ("database", "last", "digest"),
+    [
+        pytest.param("store", "0001", "91d9bfe2a3e81dd9", id="0.1 store"),
+        pytest.param("ledger", "0001", "a6a68058b814de28", id="0.1 ledger"),
+        pytest.param("store", "0028", "85f4ebfa679c55eb", id="0.2 store"),
+        pytest.param("ledger", "0003", "53de01074eb5d87a", id="0.2 ledger"),
+    ],
 )
-def test_a_released_migration_is_never_edited(script, digest):
-    text = (Path(migrations.__file__).parent / script).read_bytes()
+def test_a_released_migration_is_never_edited(database, last, digest):
+    scripts = sorted((Path(migrations.__file__).parent / database).glob("*.sql"))
+    text = b"".join(each.read_bytes() for each in scripts if each.name[:4] <= last)
     assert hashlib.sha256(text).hexdigest().startswith(digest)
 
 

@@ -59,11 +59,13 @@ def derive_days(store_path: Path, zone: ZoneInfo, views: Mapping[str, Limits]) -
     with read_only(store_path) as conn:
         for metric, dirty in dirty_days.marked(conn).items():
             if metric in (WORKOUT.key, sleep.SCOPE):
-                derive = _workouts if metric == WORKOUT.key else _sleep
+                obj, derive = (
+                    (WORKOUT, _workouts) if metric == WORKOUT.key else (SLEEP_SESSION, _sleep)
+                )
                 for view, limits in {"": NO_LIMITS, **views}.items():
                     is_shown = cache(partial(limits.shows_connection, "health"))
                     yield from derive(conn, dirty.days, zone, _HealthView(view, is_shown))
-                yield Derived(WORKOUT.key, tokens=dirty.tokens)
+                yield Derived(obj.key, tokens=dirty.tokens)  # Only once every view has its rows.
             else:
                 copies = _daily(conn, metric, dirty.days, zone)
                 stored = _stored(conn, DAILY, metric, dirty.days)
