@@ -140,14 +140,15 @@ def matching(
 
     match = named(usual := names_in(None))
     renamed = {each: names_in(each) for rule in rules for each in renames.connections(rule)}
-    for each, names in sorted(renamed.items()):
-        own = named(names)
-        sql = f"iif(connection_id = ?, {own.sql}, {match.sql})"
-        match = Condition(sql, (each, *own.params, *match.params))
-    if renamed and not hides:
-        # No index serves an iif, so a wider test that one does serve goes first.
-        return combine("AND", [named(usual.union(*renamed.values())), match])
-    return match
+    cases = {each: named(names) for each, names in sorted(renamed.items()) if names != usual}
+    if not cases:
+        return match
+    # One flat CASE, since nesting overflows the parser's stack before SQLite 3.46.
+    whens = " ".join(f"WHEN ? THEN {own.sql}" for own in cases.values())
+    params = tuple(param for each, own in cases.items() for param in (each, *own.params))
+    match = Condition(f"CASE connection_id {whens} ELSE {match.sql} END", params + match.params)
+    # No index serves a CASE, so a wider test that one does serve goes first.
+    return match if hides else combine("AND", [named(usual.union(*renamed.values())), match])
 
 
 def _named(obj: ObjectType, field: str, names: list[str], *, hides: bool) -> Condition:

@@ -102,3 +102,13 @@ def test_a_page_of_one_label_costs_the_same_however_many_sets_of_labels_there_ar
             assert len(records.conn.execute(plan.sql, plan.params).fetchall()) == 21
             costs.append(len(steps))
     assert costs[0] == costs[1] < 1000
+
+
+def test_a_key_reads_its_mail_after_renames_in_any_number_of_connections():
+    ids = [f"c{number}" for number in range(40)]
+    log = (Rename(each, "mail:folder_name", name_digest("Work"), "job", True) for each in ids[1:])
+    with Records() as records:
+        for each in ("c0", "c39"):
+            records.write([message(f"{each} {name}", name) for name in ("Work", "Job")], each)
+        (page,) = pages(records, row_access(only("work"), MESSAGE, Renames(tuple(log))), {})
+    assert {row["source_object_id"] for row in page["rows"]} == {"c0 Work", "c39 Job"}
