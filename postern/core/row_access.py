@@ -28,6 +28,7 @@ from postern.core.visibility import (
 )
 
 FOLDER_KEY = "mail:folder_name"
+_SENDER_KEY = "mail:from_address"
 # Of two columns with one name the first counts, so the list's index serves a range and the order.
 BY_FOLDER = (
     "(SELECT name AS _folder, filed.received_at, filed.id, mail.* FROM mail_folders AS filed "
@@ -64,6 +65,8 @@ def _narrowed(limits: Limits, obj: ObjectType, renames: Renames) -> RowAccess:
 def _by_folder(limits: Limits, renames: Renames) -> RowAccess | None:
     if not (rules := {rule for rule in limits.only if rule.key == FOLDER_KEY}):
         return None
+    if any(rule.key == _SENDER_KEY for rule in limits.only):
+        return None  # The senders' index is likely to find fewer rows.
     names = listed_names(rules, renames, hides=False)
     allowed = allowed_copies(limits, MESSAGE, renames)
     tests, folders = [among("_folder", names), allowed], None

@@ -112,3 +112,22 @@ def test_a_key_reads_its_mail_after_renames_in_any_number_of_connections():
             records.write([message(f"{each} {name}", name) for name in ("Work", "Job")], each)
         (page,) = pages(records, row_access(only("work"), MESSAGE, Renames(tuple(log))), {})
     assert {row["source_object_id"] for row in page["rows"]} == {"c0 Work", "c39 Job"}
+
+
+def steps_of(records, limits, arguments):
+    """Gives the first page, and the number of SQLite's steps in reading it."""
+    plan = plan_query(MESSAGE, arguments, records.zone, row_access(limits, MESSAGE, Renames()))
+    steps = []
+    records.conn.set_progress_handler(lambda: steps.append(1), 1)
+    rows = records.conn.execute(plan.sql, plan.params).fetchall()
+    records.conn.set_progress_handler(None, 0)
+    return plan.answer(rows), len(steps)
+
+
+def test_a_key_to_one_sender_in_a_folder_reads_only_that_senders_mail():
+    sender = LimitRule("mail", "from_address", "7@example.org")
+    with Records() as records:
+        records.write(message(n, "Work", from_address=f"{n}@example.org") for n in range(1000))
+        page, steps = steps_of(records, Limits(only=only("work").only | {sender}), {})
+    assert [row["source_object_id"] for row in page["rows"]] == ["7"]
+    assert steps < 500
