@@ -16,6 +16,7 @@ from postern.core.text import ITEM_SEPARATOR
 
 _HIDDEN = "SELECT account_id FROM account_settings WHERE hidden"
 _LONGEST_CHAIN = 16
+_FEW_NAMES = 8
 _BEST_COPY = "_copy_rank = 0"
 OF_A_VIEW = "instr(id, '/')"
 """Matches the rows that are derived for narrowed keys: see `core/views.py`."""
@@ -169,8 +170,20 @@ def _named(obj: ObjectType, field: str, names: list[str], *, hides: bool) -> Con
 
 def _in_folders(folder: Field, names: list[str]) -> Condition:
     """Matches mail by its folder's whole name, or by one of its labels."""
-    in_labels = [_listed(folder.caseless_sql, LABEL_SEPARATOR, names), Condition(HAS_LABELS)]
+    has_several = Condition(f"instr({folder.column}, '{LABEL_SEPARATOR}')")
+    in_labels = [has_several, _in_labels(folder.caseless_sql, names), Condition(HAS_LABELS)]
     return combine("OR", [_equals(folder, names), combine("AND", in_labels)])
+
+
+def _in_labels(column: str, names: list[str]) -> Condition:
+    """Searches a list of labels for each of a few names. For many, it splits the list once."""
+    if len(names) <= _FEW_NAMES:
+        return _listed(column, LABEL_SEPARATOR, names)
+    labels = f"'[' || replace(json_quote({column}), '{LABEL_SEPARATOR}', '\",\"') || ']'"
+    found = among("value", names)
+    split = Condition(f"EXISTS (SELECT 1 FROM json_each({labels}) WHERE {found.sql})", found.params)
+    with_commas = [name for name in names if LABEL_SEPARATOR in name]
+    return combine("OR", [split, _listed(column, LABEL_SEPARATOR, with_commas)])
 
 
 def _of_metrics(obj: ObjectType, names: list[str], *, hides: bool) -> Condition:

@@ -67,6 +67,7 @@ def test_the_list_gives_the_rows_that_the_predicate_does_through_any_change(seed
                 records.write(changed, connection_id)
             records.conn.execute("DELETE FROM records_mail WHERE _row % 9 = ?", (rng.randrange(9),))
             names = rng.sample(NAMES, rng.choice([1, 1, 2, 4]))
+            names += rng.choice(["", "cdefghijk"])  # Many names are tested in another way.
             rename = Rename("c1", "mail:folder_name", name_digest(names[0]), "b", True)
             access = row_access(only(*names), MESSAGE, Renames((rename,) * rng.randrange(2)))
             for arguments in QUERIES:
@@ -131,3 +132,19 @@ def test_a_key_to_one_sender_in_a_folder_reads_only_that_senders_mail():
         page, steps = steps_of(records, Limits(only=only("work").only | {sender}), {})
     assert [row["source_object_id"] for row in page["rows"]] == ["7"]
     assert steps < 500
+
+
+@pytest.mark.parametrize("labelled", [False, True])
+def test_a_search_costs_no_more_for_a_key_to_hundreds_of_folders(labelled):
+    count, costs = {"search": "lease", "aggregate": {"fn": "count"}}, []
+    with Records() as records:
+        names = ["Work", "Old, Work", "Old, Home", "Old, Work, Home", "A, B", "C, A, B"] * 50
+        records.write(
+            message(n, name, labelled=labelled, subject="lease") for n, name in enumerate(names)
+        )
+        for others in (20, 200):
+            limits = only("work", "a, b", *map(str, range(others)))
+            page, steps = steps_of(records, limits, count)
+            assert page["groups"][0]["value"] == (250 if labelled else 100)
+            costs.append(steps)
+    assert costs[1] < 1.5 * costs[0]
