@@ -129,8 +129,10 @@ class RowsPlan:
         where = f"_folder = listed.value AND {test.sql}" if rows.folders else test.sql
         first = f"SELECT _row FROM {rows.source} WHERE {where} ORDER BY {order} LIMIT ?"
         if rows.folders:
-            each = f"json_each(?) AS listed CROSS JOIN {self._obj.table} ON _row IN ({first})"
-            first, params = f"SELECT _row FROM {each}", (rows.folders, *params)
+            listed = "(SELECT value FROM json_each(?)) AS listed"  # It has an `id` of its own.
+            each = f"{listed} CROSS JOIN {self._obj.table} ON _row IN ({first})"
+            first = f"SELECT _row FROM {each} ORDER BY {order} LIMIT ?"
+            params = (rows.folders, *params, self.wanted)
         return Condition(f"_row IN ({first})", params)
 
     def _resume(self, rows: Filter, position: Position) -> list[Condition]:

@@ -148,3 +148,14 @@ def test_a_search_costs_no_more_for_a_key_to_hundreds_of_folders(labelled):
             assert page["groups"][0]["value"] == (250 if labelled else 100)
             costs.append(steps)
     assert costs[1] < 1.5 * costs[0]
+
+
+def test_a_page_of_several_folders_puts_together_only_its_own_bodies():
+    folders, reads = [str(number) for number in range(20)], []
+    with Records() as records:
+        records.write(message(n, folders[n % 20], hours=n) for n in range(200))
+        access = row_access(only(*folders), MESSAGE, Renames())
+        plan = plan_query(MESSAGE, {"select": ["body"], "limit": 5}, records.zone, access)
+        records.conn.create_function("note", 1, reads.append)
+        sql = plan.sql.replace("SELECT id,", "SELECT note(id),", 1)
+        assert len(records.conn.execute(sql, plan.params).fetchall()) == len(reads) == 6
