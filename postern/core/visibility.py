@@ -140,7 +140,8 @@ def matching(
         return _named(obj, field, sorted(names), hides=hides)
 
     match = named(usual := names_in(None))
-    renamed = {each: names_in(each) for rule in rules for each in renames.connections(rule)}
+    connections = {each for rule in rules for each in renames.connections(rule)}
+    renamed = {each: names_in(each) for each in connections}
     cases = {each: named(names) for each, names in sorted(renamed.items()) if names != usual}
     if not cases:
         return match

@@ -159,3 +159,11 @@ def test_a_page_of_several_folders_puts_together_only_its_own_bodies():
         records.conn.create_function("note", 1, reads.append)
         sql = plan.sql.replace("SELECT id,", "SELECT note(id),", 1)
         assert len(records.conn.execute(sql, plan.params).fetchall()) == len(reads) == 6
+
+
+def test_each_value_is_followed_through_renames_only_a_few_times(monkeypatch):
+    followed, names = [], Renames.names
+    monkeypatch.setattr(Renames, "names", lambda *a, **k: followed.append(a) or names(*a, **k))
+    renames = Renames((Rename("c1", "mail:folder_name", name_digest("0"), "job", True),))
+    row_access(only(*map(str, range(100))), MESSAGE, renames)
+    assert len(followed) < 1000
