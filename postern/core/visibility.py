@@ -122,7 +122,8 @@ def best_copy(obj: ObjectType, allowed: Condition, rival: Condition | None = Non
     )
     if obj is OCCURRENCE:
         better += f" AND NOT instr(coalesce({obj.table}._distinct_from, ''), id)"
-    best = Condition(f"({_BEST_COPY} OR NOT EXISTS ({better}))", rival.params)
+    # Without IS TRUE, older SQLite copies this into each branch of an `or`, and loses rows.
+    best = Condition(f"({_BEST_COPY} OR NOT EXISTS ({better})) IS TRUE", rival.params)
     return combine("AND", [allowed, best])
 
 

@@ -167,3 +167,16 @@ def test_each_value_is_followed_through_renames_only_a_few_times(monkeypatch):
     renames = Renames((Rename("c1", "mail:folder_name", name_digest("0"), "job", True),))
     row_access(only(*map(str, range(100))), MESSAGE, renames)
     assert len(followed) < 1000
+
+
+def test_each_branch_of_an_or_finds_its_lesser_copies():
+    """This lost rows on SQLite 3.36 and 3.37 alone."""
+    where = {"or": [{"received_at": "2026-03-02T01:00:00Z"}, {"thread_id": "3"}]}
+    with Records() as records:
+        records.write(message(n, "Work", hours=n, thread_id=str(n)) for n in range(5))
+        records.conn.execute(
+            "UPDATE records_mail SET _copy_group = thread_id < '2', "
+            "_copy_rank = CASE thread_id WHEN '1' THEN 1 WHEN '3' THEN 1 WHEN '4' THEN 2 ELSE 0 END"
+        )
+        assert records.groups("mail", fn="count") == [(2,)]
+        assert records.found("mail", where=where, orderBy=[{"field": "subject"}]) == ["1", "3"]
