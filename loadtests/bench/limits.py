@@ -57,7 +57,7 @@ def _records(rows: int) -> Iterator[Record]:
         )
         mail = {"received_at": at, "from_address": "shop@example.org", "subject": text}
         mail |= {"folder_name": ", ".join(labels or [name]), "snippet": text * 8}
-        yield Record("mail", paid.source_id, mail, raw={"labels": labels})
+        yield Record("mail", paid.source_id, mail | {"labels": labels})
 
 
 def _fill(rows: int, store: Path) -> None:

@@ -26,7 +26,12 @@ def list_tools(url: str, key: str) -> list[str]:
 
 
 def call_tool(url: str, key: str, tool: str, arguments: dict[str, Any]) -> CallToolResult:
-    return _in_session(url, key, lambda client: client.call_tool(tool, arguments), CALL_SECONDS)
+    async def call(client: Client) -> CallToolResult:
+        # The client would else list them after the call, and lose its answer if the key was edited.
+        await client.list_tools()
+        return await client.call_tool(tool, arguments)
+
+    return _in_session(url, key, call, CALL_SECONDS)
 
 
 def _in_session(url: str, key: str, job: Callable[[Client], Awaitable[T]], seconds: float) -> T:

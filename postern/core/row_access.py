@@ -14,7 +14,6 @@ import orjson
 from postern.core.limits import NOTHING, LimitRule, Limits
 from postern.core.objects import ObjectType
 from postern.core.objects.mail import MESSAGE
-from postern.core.objects.model import LABEL_SEPARATOR
 from postern.core.renames import Renames
 from postern.core.visibility import (
     Condition,
@@ -70,7 +69,7 @@ def _by_folder(limits: Limits, renames: Renames) -> RowAccess | None:
     names = listed_names(rules, renames, hides=False)
     allowed = allowed_copies(limits, MESSAGE, renames)
     tests, folders = [among("_folder", names), allowed], None
-    if not (any(map(renames.connections, rules)) or any(LABEL_SEPARATOR in n for n in names)):
+    if not any(map(renames.connections, rules)):
         # The list alone decides these rules.
         tests[1] = allowed_copies(replace(limits, only=limits.only - rules), MESSAGE, renames)
     if len(names) > 1:
@@ -82,12 +81,11 @@ def _by_folder(limits: Limits, renames: Renames) -> RowAccess | None:
 
 
 def listed_names(rules: Iterable[LimitRule], renames: Renames, *, hides: bool) -> list[str]:
-    """Gives values of `_folder` that between them have every message that these rules match."""
+    """Gives the names that these rules stand for, in any connection."""
     names = {
         name
         for rule in rules
         for connection_id in (None, *renames.connections(rule))
         for name in renames.names(rule, connection_id, hides=hides) - {NOTHING}
     }
-    # A label with a comma in it is listed under its parts.
-    return sorted(names | {name.partition(LABEL_SEPARATOR)[0] for name in names})
+    return sorted(names)

@@ -21,7 +21,6 @@ _BEST_COPY = "_copy_rank = 0"
 OF_A_VIEW = "instr(id, '/')"
 """Matches the rows that are derived for narrowed keys: see `core/views.py`."""
 STORED_WITH_VIEWS = (RECURRING, SLEEP_SESSION)
-HAS_LABELS = "(connection_id = 'import-mail' OR json_extract(raw, '$.labels') IS NOT NULL)"
 
 
 class Condition(NamedTuple):
@@ -164,28 +163,33 @@ def _named(obj: ObjectType, field: str, names: list[str], *, hides: bool) -> Con
         case "metric_type":
             return _of_metrics(obj, names, hides=hides)
         case "folder_name":
-            return _in_folders(obj.fields[field], names)
+            return _in_folders(obj, names, hides=hides)
         case "label":
             return _equals(obj.fields["labels"], names)
     return _equals(obj.fields[field], names)
 
 
-def _in_folders(folder: Field, names: list[str]) -> Condition:
-    """Matches mail by its folder's whole name, or by one of its labels."""
-    has_several = Condition(f"instr({folder.column}, '{LABEL_SEPARATOR}')")
-    in_labels = [has_several, _in_labels(folder.caseless_sql, names), Condition(HAS_LABELS)]
-    return combine("OR", [_equals(folder, names), combine("AND", in_labels)])
+def _in_folders(obj: ObjectType, names: list[str], *, hides: bool) -> Condition:
+    """Matches mail by one of its labels or, if it has none, by its folder's name."""
+    labels, in_folder = (
+        obj.fields["labels"].caseless_column,
+        _equals(obj.fields["folder_name"], names),
+    )
+    # Release 0.1 kept an imported message's labels as one text, which is split at every comma.
+    split = [n.replace(LABEL_SEPARATOR, ITEM_SEPARATOR) for n in names if LABEL_SEPARATOR in n]
+    sql, params = combine("OR", [_in_list(labels, names), _listed(labels, split if hides else [])])
+    return Condition(f"iif({labels} IS NULL, {in_folder.sql}, {sql})", (*in_folder.params, *params))
 
 
-def _in_labels(column: str, names: list[str]) -> Condition:
-    """Searches a list of labels for each of a few names. For many, it splits the list once."""
+def _in_list(column: str, names: list[str]) -> Condition:
+    """Searches a list for each of a few names. For many, it splits the list once."""
     if len(names) <= _FEW_NAMES:
-        return _listed(column, LABEL_SEPARATOR, names)
-    labels = f"'[' || replace(json_quote({column}), '{LABEL_SEPARATOR}', '\",\"') || ']'"
+        return _listed(column, names)
+    # Backslashes are spelt another way first, so that no name's own text reads as a separator.
+    items = rf"""replace(replace(json_quote({column}), '\\', '\u005c'), '\u001f', '","')"""
     found = among("value", names)
-    split = Condition(f"EXISTS (SELECT 1 FROM json_each({labels}) WHERE {found.sql})", found.params)
-    with_commas = [name for name in names if LABEL_SEPARATOR in name]
-    return combine("OR", [split, _listed(column, LABEL_SEPARATOR, with_commas)])
+    sql = f"EXISTS (SELECT 1 FROM json_each('[' || {items} || ']') WHERE {found.sql})"
+    return Condition(sql, found.params)
 
 
 def _of_metrics(obj: ObjectType, names: list[str], *, hides: bool) -> Condition:
@@ -202,7 +206,7 @@ def _of_metrics(obj: ObjectType, names: list[str], *, hides: bool) -> Condition:
 
 def _equals(field: Field, names: list[str]) -> Condition:
     if field.kind is Kind.LIST:
-        return _listed(field.caseless_column, ITEM_SEPARATOR, names)
+        return _listed(field.caseless_column, names)
     return among(field.caseless_sql, names)
 
 
@@ -210,10 +214,11 @@ def among(column: str, names: list[str]) -> Condition:
     return Condition(f"{column} IN ({','.join('?' * len(names))})", tuple(names))
 
 
-def _listed(column: str, separator: str, names: list[str]) -> Condition:
+def _listed(column: str, names: list[str]) -> Condition:
     """Matches text that is a list with one of these names in it."""
-    sql = f"instr('{separator}' || {column} || '{separator}', ?) > 0"
-    return combine("OR", [Condition(sql, (f"{separator}{name}{separator}",)) for name in names])
+    sql = f"instr('{ITEM_SEPARATOR}' || {column} || '{ITEM_SEPARATOR}', ?) > 0"
+    items = (f"{ITEM_SEPARATOR}{name}{ITEM_SEPARATOR}" for name in names)
+    return combine("OR", [Condition(sql, (each,)) for each in items])
 
 
 def combine(operator: str, terms: Iterable[Condition]) -> Condition:

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from difflib import get_close_matches
+from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 from postern.core.agents import Agent
 from postern.core.errors import quoted
 from postern.core.limits import NOTHING, LimitRule, Limits, by_field
 from postern.core.sectors import in_order
+from postern.core.text import caseless
 from postern.owner.limit_values import ValueReport
 from postern.owner.limits import fingerprint, injection_risk
 
@@ -81,7 +84,7 @@ def describe_key(
         for kind, rules in (("only", limits.only), ("except", limits.excepted))
         for rule in sorted(rules)
     ]
-    summary = f"It {_reads(agent, report.labels)}. It {_acts(agent)}."
+    summary = f"It {_reads(agent, report)}. It {_acts(agent)}."
     warnings = list(_warnings(agent, values, known or {}, for_page=for_page))
     if (status := agent.status(now)) == "revoked":
         summary, warnings = "It is revoked, so it can do nothing.", []
@@ -115,13 +118,11 @@ def _warnings(
         yield risk.for_page() if for_page else str(risk)
 
 
-def _reads(agent: Agent, labels: Mapping[str, str]) -> str:
+def _reads(agent: Agent, report: ValueReport) -> str:
     whole, parts = [], []
     for sector in in_order(agent.sectors):
-        only, excepted = (
-            _values_in_words(rules, sector, labels)
-            for rules in (agent.limits.only, agent.limits.excepted)
-        )
+        only = _values_in_words(agent.limits.only, sector, report, hides=False)
+        excepted = _values_in_words(agent.limits.excepted, sector, report, hides=True)
         name, noun = _NOUNS[sector]
         hidden = [_rows(noun, {field: words}) for field, words in excepted.items()]
         but = f" (but not {', nor '.join(hidden)})" if hidden else ""
@@ -133,18 +134,30 @@ def _reads(agent: Agent, labels: Mapping[str, str]) -> str:
 
 
 def _values_in_words(
-    rules: Iterable[LimitRule], sector: str, labels: Mapping[str, str]
+    rules: Iterable[LimitRule], sector: str, report: ValueReport, *, hides: bool
 ) -> dict[str, str]:
     """Gives the values of each of a sector's fields as a phrase."""
     words = {}
-    for key, values in by_field(each for each in rules if each.sector == sector).items():
-        field, named = key.partition(":")[2], [each for each in values if each != NOTHING]
+    own = sorted(each for each in rules if each.sector == sector)
+    for field, group in groupby(own, attrgetter("field")):
+        named = [each for each in group if each.value != NOTHING]
         if field == "domain" and named:
-            kinds = [_PLURALS.get(each.lower(), f"{quoted(each)} devices") for each in named]
+            kinds = [_PLURALS.get(r.value.lower(), f"{quoted(r.value)} devices") for r in named]
             words[field] = _listed(kinds, "and")
         else:
-            words[field] = _listed([quoted(labels.get(v, v)) for v in named], "or") or "(nothing)"
+            values = [_value_in_words(each, report, hides=hides) for each in named]
+            words[field] = _listed(values, "or") or "(nothing)"
     return words
+
+
+def _value_in_words(rule: LimitRule, report: ValueReport, *, hides: bool) -> str:
+    """Quotes a value, with what a rename has made of it, as its name may now be another's."""
+    label, renames = quoted(report.labels.get(rule.value, rule.value)), report.renames
+    now = [renames.names(rule, each, hides=hides) for each in renames.connections(rule)]
+    if new := sorted(set().union(*now) - {caseless(rule.value)}):
+        shown = [quoted(report.labels.get(each, each)) for each in new]
+        return f"{label} (since renamed to {_listed(shown, 'or')})"
+    return label if all(now) else f"{label} (but not what has since taken that name)"
 
 
 def _rows(noun: str, words: Mapping[str, str]) -> str:

@@ -12,12 +12,12 @@ from postern.core.objects.finance import ACCOUNT
 from postern.core.objects.health import DAILY, SAMPLE, SLEEP_SESSION, WORKOUT
 from postern.core.objects.home import ENTITY
 from postern.core.objects.mail import MESSAGE
-from postern.core.objects.model import LABEL_SEPARATOR
+from postern.core.renames import Renames
 from postern.core.row_access import BY_FOLDER, FOLDER_KEY, listed_names
 from postern.core.sectors import SECTORS
 from postern.core.services import Services, settled
 from postern.core.text import caseless, fold, storable
-from postern.core.visibility import HAS_LABELS, among, combine, matching, not_hidden, visible
+from postern.core.visibility import among, combine, matching, not_hidden, visible
 from postern.formats.mail.files import READ_STATES
 
 MAX_SENDERS = 200
@@ -43,6 +43,7 @@ class ValueReport(NamedTuple):
     """The words for the ids of connections and accounts."""
     matches: Mapping[Use, bool | None]
     """Whether each rule matches a row. None if the cache could not be read."""
+    renames: Renames
 
 
 class LimitValues:
@@ -110,12 +111,14 @@ class LimitValues:
     async def _folders(self) -> list[str]:
         # The list has the names in lower case, so one message of each gives their spelling.
         first = "SELECT min(message) FROM mail_folders GROUP BY name"
-        sql = f"SELECT folder_name, {HAS_LABELS} FROM {MESSAGE.table} WHERE _row IN ({first})"
+        sql = (
+            f"SELECT folder_name, nullif(labels, '[]') FROM {MESSAGE.table} WHERE _row IN ({first})"
+        )
         rows = await self._read(MESSAGE, sql)
         return [
             each
             for name, labels in rows
-            for each in (name.split(LABEL_SEPARATOR) if labels else [name])
+            for each in (orjson.loads(labels) if labels else [name])
             if not (labels and fold(each) in READ_STATES)
         ]
 
@@ -168,7 +171,8 @@ class LimitValues:
                 matches.update(dict.fromkeys(uses))
         views = (view for sector in SECTORS for view in self._services.sources.views(sector))
         accounts = await self._read(ACCOUNT, f"SELECT id, coalesce(name, id) FROM {ACCOUNT.table}")
-        return ValueReport({view.id: view.label for view in views} | dict(accounts), matches)
+        labels = {view.id: view.label for view in views} | dict(accounts)
+        return ValueReport(labels, matches, self._services.names.renames)
 
     async def known_names(self, report: ValueReport) -> dict[str, list[str]]:
         """Lists the real names under each `sector:field` in which a value matched nothing."""

@@ -1,9 +1,11 @@
 import json
 import socket
+from subprocess import PIPE
 
 import pytest
 
 from tests.cli.support import InProcess, failure
+from tests.support.process import PATIENCE_SECONDS, wait_until
 
 LIGHTS = '{"action_id": "home.light.turn_on", "params": {"domain": "light"}}'
 
@@ -55,6 +57,20 @@ def test_a_key_that_is_missing_unknown_or_revoked(cli, agent, key):
         (key, "access denied: revoked"),
     ]:
         assert said in failure(cli.run("call", "describe_context", POSTERN_KEY=given))
+
+
+def test_a_call_whose_key_is_revoked_while_it_waits_hears_that_nothing_was_sent(
+    cli, gateway, house, agent
+):
+    cli.text("connect", "home_assistant", "--url", house.url, "--secret-stdin", stdin=house.token)
+    key = cli.json("keys", "create", agent, "--sectors", "home", "--ask", "all")["key"]
+    options = {"settings": {"POSTERN_KEY": key}, "stdout": PIPE, "stderr": PIPE, "text": True}
+    with gateway.spawn("call", "invoke_action", LIGHTS, **options) as call:
+        wait_until(lambda: cli.json("approvals", "list"), "the request to approve")
+        cli.text("keys", "revoke", agent)
+        answer, _ = call.communicate(timeout=PATIENCE_SECONDS)
+    assert "nothing was sent" in json.loads(answer)["detail"]
+    assert call.returncode == 1
 
 
 def test_an_address_needs_no_data_folder(postern, gateway, key):

@@ -66,7 +66,8 @@ def test_list_and_export_take_the_same_filters(cli, ask, agent, small_pages):
         exported = cli.text("ledger", "export", "--agent", agent, *flags).splitlines()
         assert [row["sector"] for row in listed] == sectors
         assert [json.loads(line) for line in exported] == listed
-    assert "Did you mean 'query'" in cli.run("ledger", "list", "--tool", "qurey").stderr
+    mistyped = cli.run("ledger", "list", "--agent", agent, "--tool", "qurey")
+    assert "Did you mean 'query'" in mistyped.stderr
     assert "yesterday, -7d" in failure(cli.run("ledger", "export", "--since", "last week"))
     assert "Known: finance" in failure(cli.run("ledger", "list", "--sector", "post"))
     backwards = cli.run("ledger", "list", "--since", "today", "--until", "-2d")

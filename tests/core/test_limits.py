@@ -72,6 +72,26 @@ async def test_a_folder_name_matches_each_of_gmails_labels_whole(household, kind
     assert await seen(agent, "mail", "subject") == subjects
 
 
+@pytest.mark.parametrize(
+    ("kind", "label", "subjects"),
+    [
+        ("only", "Clients", ["b", "c"]),
+        ("only", "EU", ["c"]),
+        ("only", "ärzte, eu", ["d"]),
+        ("only", "Clients, EU", ["a"]),
+        ("except", "Clients", ["a", "d"]),
+        ("except", "Ärzte, EU", ["a", "b", "c"]),
+    ],
+)
+async def test_a_label_with_a_comma_is_one_label(gateway, kind, label, subjects):
+    labels = mbox(a='Inbox,"Clients, EU"', b="Clients", c="Clients,EU", d='"Ärzte, EU"')
+    await gateway.import_file(labels, "mail.mbox")
+    agent = await gateway.agent("a", ["mail"], limits={kind: {"mail:folder_name": [label]}})
+    assert await seen(agent, "mail", "subject") == subjects
+    found = await agent.rows("mail", search="text", select=["subject"])
+    assert sorted(row["subject"] for row in found) == subjects
+
+
 async def test_an_account_is_named_by_its_name_or_its_id(household):
     shop = next(a for a in await household.admin("GET", "/admin/accounts") if a["name"] == "Shop")
     for name, value in (("a", "shop"), ("b", shop["id"])):

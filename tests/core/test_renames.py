@@ -85,6 +85,15 @@ async def test_what_takes_a_shown_name_stays_hidden(home):
     assert await home.rename(("job", "Office"), ("diary", "Work")) == [["job"], ["job"]]
 
 
+async def test_a_keys_sentence_says_what_its_name_now_stands_for(home):
+    await home.rename(("job", "Office"), ("diary", "Work"))
+    for name, said in (
+        ("only", "'Work' (since renamed to 'office')"),
+        ("except", "'Private' (since renamed to 'work')"),
+    ):
+        assert said in (await home.gateway.admin("GET", f"/admin/keys/{name}/limits"))["summary"]
+
+
 async def test_a_swap_of_names_shows_nothing_new(home):
     assert await home.rename(("job", "Spare"), ("diary", "Work"), ("job", "Private")) == [[], []]
 

@@ -29,7 +29,9 @@ MESSAGE = ObjectType(
             "A role: inbox, sent, drafts, spam, trash, archive or other.",
             lower_case=True,
         ),
-        Field("folder_name", Kind.TEXT, "The folder's name in any language, or Gmail's labels."),
+        Field(
+            "folder_name", Kind.TEXT, "In any language. For Gmail, all its labels: use contains."
+        ),
     ),
     later_fields=(
         Field("cc_addresses", Kind.LIST, "Cc alone."),
@@ -56,9 +58,10 @@ MESSAGE = ObjectType(
             bulky=True,
             in_passages=True,
         ),
+        Field("labels", Kind.LIST, "Gmail's labels, if selected.", bulky=True),
     ),
     has_copies=True,
-    copies_differ_in=("folder", "folder_name", "thread_id", "connection_id", "id"),
+    copies_differ_in=("folder", "folder_name", "labels", "thread_id", "connection_id", "id"),
     searchable=(
         "subject",
         "snippet",

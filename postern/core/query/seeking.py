@@ -74,12 +74,12 @@ def steer(
     terms: Mapping[str, str],
     equalities: Equalities,
     start: Start,
-) -> tuple[str, bool]:
-    """Joins each field's SQL, and tells whether a key's limit should be kept from seeking."""
+) -> tuple[str, Seek]:
+    """Joins each field's SQL, and tells which index that leads SQLite to."""
     where, order = arguments.get("where", {}), first_order(obj, arguments)
     in_or = frozenset(_named_in(where["or"]) if "or" in where else ())
-    wording, is_narrow = _wording(obj, tuple(terms), tuple(equalities), in_or, order, start)
-    return wording.format(*terms.values()), is_narrow
+    wording, seek = _wording(obj, tuple(terms), tuple(equalities), in_or, order, start)
+    return wording.format(*terms.values()), seek
 
 
 @lru_cache(maxsize=256)
@@ -90,7 +90,7 @@ def _wording(
     in_or: frozenset[str],
     order: str | None,
     start: Start,
-) -> tuple[str, bool]:
+) -> tuple[str, Seek]:
     """Does the work of `steer` from the query's shape alone, with `{}` for each name's SQL."""
     is_page = order == obj.primary_time.name
     seek = best_seek(obj, equalities, is_page=is_page)
@@ -114,7 +114,9 @@ def _wording(
             is_safe = len(named) == 1 or not is_page or named <= obj.lookup_fields
             may_seek = name == "or" and seek == Seek() and is_safe
             steered.append("{}" if may_seek else "({}) IS TRUE")
-    return " AND ".join(steered) or "1", seek.is_narrow
+    if seek == Seek() and in_or and in_or <= obj.lookup_fields:
+        seek = Seek(is_narrow=True)
+    return " AND ".join(steered) or "1", seek
 
 
 def from_changes(obj: ObjectType, terms: Mapping[str, str]) -> str:

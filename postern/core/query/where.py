@@ -61,8 +61,9 @@ class Filter:
         is_lookup |= bool(search) and obj is not OCCURRENCE
         if obj.grows_large and terms:
             start = start or ("hits" if search else "index")
-            own, is_narrow = steer(obj, arguments, terms, self.conditions.equalities.items(), start)
-            is_lookup |= is_narrow
+            own, seek = steer(obj, arguments, terms, self.conditions.equalities.items(), start)
+            # Unread or flagged mail is likely to be less than a folder's.
+            is_lookup |= seek.is_narrow or (seek.literal != "1" and access.by_folder is not None)
         elif start == "changes" and not is_lookup:
             own, is_lookup = from_changes(obj, terms), True
         found = access if is_lookup else access.by_folder or access

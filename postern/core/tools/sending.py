@@ -70,7 +70,7 @@ class ActionAttempt:
     def _objection(self) -> str | None:
         caller = self._call.caller
         if not self._call.services.keyring.admits(caller.agent):
-            return "the key was changed, or expired, while the action was queued"
+            return "the key was revoked, changed or expired while the action was queued"
         if caller.signed_out():
             return "the sign-in was ended while the action was queued"
         if caller.hung_up():

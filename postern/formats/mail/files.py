@@ -129,6 +129,7 @@ def _record(data: bytes, separator: str) -> Record:
         "has_attachments": bool(attached),
         "folder": "other" if labels is None else role_of_labels(labels),
         "folder_name": ", ".join(labels or ()) or None,
+        "labels": labels,
         "is_flagged": _is_flagged(headers, labels),
         "attachment_names": attachment_names(attached),
     }

@@ -234,7 +234,8 @@ def _fetched(
         place["labels"] = labels = labels_of(reply)
         # The owner's own labels have no backslash, and may be called anything.
         known["folder"] = role_of_labels(each for each in labels if each.startswith("\\"))
-        known["folder_name"] = ", ".join(each.lstrip("\\") for each in labels) or folder.name
+        known["labels"] = names = [each.lstrip("\\") for each in labels]
+        known["folder_name"] = ", ".join(names) or folder.name
     try:
         outline = from_outline(reply.get(b"BODYSTRUCTURE"))
     except UnreadableMessage:

@@ -30,7 +30,8 @@ FIELDS = {
     "home": "state_timestamp entity_id name domain area state value unit availability attributes",
 }
 LATER = {
-    "mail": "cc_addresses is_bulk is_answered is_flagged attachment_names body attachment_text",
+    "mail": "cc_addresses is_bulk is_answered is_flagged attachment_names body attachment_text "
+    "labels",
     "finance.transaction": "payee kind",
     "calendar": "starts_local ends_local busy",
     "contacts": "nickname note addresses",

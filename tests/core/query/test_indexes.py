@@ -75,7 +75,7 @@ def named():
             for t, n, k in rows
         ]
         records.add("mail", *mail)
-        labelled = [each | {"folder_name": f"Inbox, {each['folder_name']} label"} for each in mail]
+        labelled = [each | {"labels": ["Inbox", f"{each['folder_name']} label"]} for each in mail]
         records.write((Record("mail", str(n), e) for n, e in enumerate(labelled)), "import-mail")
         yield records
 

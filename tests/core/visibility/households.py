@@ -117,14 +117,14 @@ def mail(rng, connection_id):
             "from_address": maybe(rng, SENDERS),
             "folder": maybe(rng, FOLDERS),
             "folder_name": ", ".join(labels) if labels else maybe(rng, NAMES),
+            "labels": labels,
         }
         if number == 15:  # A name with a comma, which is no list of labels.
-            labels, fields = None, fields | {"folder": "inbox", "folder_name": NAMES[-1]}
+            fields |= {"folder": "inbox", "folder_name": NAMES[-1], "labels": None}
         if number < 6:  # Copies of two messages, in every connection.
             fields |= {"message_id_header": f"<{number % 2}@example.org>", "sent_at": FIRST}
             fields |= {"subject": WORDS[number % 2], "from_address": SENDERS[number % 2]}
         raw = {"draft": rng.random() < 0.3, "answered": rng.random() < 0.1}
-        raw |= {"labels": labels} if labels else {}
         body = f"{WORDS[number % 3]} in copy {number} of {connection_id}"
         text = MessageText(body, []) if number % 7 else None
         yield Record("mail", str(number), fields, raw=raw, text=text)
@@ -194,7 +194,7 @@ def names_of(record, connection_id, records):
         return {"calendar_name": [record.calendar_name]}
     fields = record.fields
     names = {name: [fields.get(name)] for name in ("folder", "from_address", "calendar_name")}
-    names["folder_name"] = [fields.get("folder_name"), *(record.raw or {}).get("labels", ())]
+    names["folder_name"] = fields.get("labels") or [fields.get("folder_name")]
 
     accounts = {
         record_id(connection_id, each.object, each.source_id): each.fields["name"]

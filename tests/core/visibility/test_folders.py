@@ -13,7 +13,7 @@ from postern.core.renames import Rename, Renames, name_digest
 from postern.core.row_access import row_access
 from tests.store.cache.support import Records
 
-NAMES = ["Work", "work/old", "Família", "a", "b", "a, b", "a,", ' "x" ', "back\\", '","', "[1]"]
+NAMES = ["Work", "work/old", "Família", "a", "b", "a, b", "a,", ' "x" ', "back\\", '","', "\\u001f"]
 START = datetime(2026, 3, 2, tzinfo=UTC)
 QUERIES = [
     {},
@@ -29,14 +29,16 @@ QUERIES = [
 def message(number, folder_name, *, labelled=False, hours=0, **fields):
     received_at = None if hours is None else START + timedelta(hours=hours)
     fields |= {"folder_name": folder_name, "received_at": received_at}
-    return Record("mail", str(number), fields, raw={"labels": []} if labelled else {})
+    labels = folder_name.split(", ") if labelled and folder_name else None
+    return Record("mail", str(number), {"labels": labels} | fields)
 
 
 def random_message(rng, number):
+    labels = rng.choices(NAMES, k=rng.randint(0, 3))
     return message(
         number,
-        ", ".join(rng.choices(NAMES, k=rng.randint(0, 3))) or None,
-        labelled=rng.random() < 0.7,
+        ", ".join(labels) or None,
+        labels=labels if rng.random() < 0.7 else None,
         hours=rng.choice([None, *range(0, 72, 6)]),
         subject=rng.choice("xyz"),
         is_read=rng.random() < 0.5,
@@ -145,7 +147,7 @@ def test_a_search_costs_no_more_for_a_key_to_hundreds_of_folders(labelled):
         for others in (20, 200):
             limits = only("work", "a, b", *map(str, range(others)))
             page, steps = steps_of(records, limits, count)
-            assert page["groups"][0]["value"] == (250 if labelled else 100)
+            assert page["groups"][0]["value"] == (150 if labelled else 100)
             costs.append(steps)
     assert costs[1] < 1.5 * costs[0]
 
@@ -180,3 +182,14 @@ def test_each_branch_of_an_or_finds_its_lesser_copies():
         )
         assert records.groups("mail", fn="count") == [(2,)]
         assert records.found("mail", where=where, orderBy=[{"field": "subject"}]) == ["1", "3"]
+
+
+def test_a_key_to_a_large_folder_finds_its_few_unread_messages_by_their_index():
+    with Records() as records:
+        mail = (message(n, "Work", hours=n, folder="inbox", is_read=n > 1) for n in range(1000))
+        records.write(mail)
+        unread = {"where": {"folder": "inbox", "is_read": False}}
+        in_threads = {"where": {"or": [{"thread_id": "a"}, {"thread_id": "b"}]}}
+        for arguments, count in ((unread, 2), (in_threads, 0)):
+            page, steps = steps_of(records, only("work"), arguments)
+            assert (page["count"], steps < 500) == (count, True)

@@ -230,7 +230,7 @@ FAULTS = {
     "fields are ORed": rewritten(") AND (", ") OR ("),
     "except hides nulls": rewritten("IS NOT 1", "= 0"),
     "only ASCII is folded": rewritten("calendar_name__caseless", "NULL"),
-    "any comma makes labels": rewritten("'$.labels') IS NOT NULL", "'$') IS NOT NULL"),
+    "labels are not looked at": rewritten("labels__caseless IS NULL", "1"),
     "accounts go by id alone": rewritten("coalesce(name__caseless, lower(name))", "id"),
     "sleep has no samples": rewritten("GLOB 'sleep_*'", "= 'sleep'"),
     "only the best copy": rewritten("OR NOT EXISTS", "OR 0 AND EXISTS"),

@@ -244,13 +244,19 @@ async def test_a_prepared_action_is_refused_once_its_targets_have_changed(home, 
 async def test_which_actions_are_risky(unconnected):
     covers = state("cover.all", "All", supported_features=255)
     covers["attributes"]["entity_id"] = ["cover.hall_window", GARAGE]
-    await unconnected.connect(adding({"get_states": [covers]}))
+    entrances = [
+        state(f"cover.{kind}", kind, supported_features=3, device_class=kind)
+        for kind in ("gate", "door")
+    ]
+    await unconnected.connect(adding({"get_states": [covers, *entrances]}))
     alarm = "alarm_control_panel"
     for risky, service, entity_id, data in [
         (True, "unlock", GROUP, {}),
         (True, "open", MEMBERS[0], {}),
         (False, "lock", GROUP, {}),
         (True, "toggle", GARAGE, {}),
+        (True, "open_cover", "cover.gate", {}),
+        (True, "open_cover", "cover.door", {}),
         (False, "close_cover", GARAGE, {}),
         (False, "open_cover", "cover.hall_window", {}),
         (True, "open_cover_tilt", "cover.all", {}),

@@ -20,7 +20,7 @@ ROWS_AT_ONCE = 250
 _LAST_UNFILLED = "mail_to_fill"
 _COLUMNS = (
     *("cc_addresses", "cc_addresses__caseless", "attachment_names", "attachment_names__caseless"),
-    *("is_bulk", "is_flagged"),
+    *("labels", "labels__caseless", "is_bulk", "is_flagged"),
 )
 
 
@@ -59,11 +59,14 @@ def _cells(
     copied = [(each or {}).get("emailAddress") or {} for each in raw.get("ccRecipients") or ()]
     cc = headers.get("cc", "") if headers else ", ".join(e.get("address") or "" for e in copied)
     names: list[str] | None = None if has_attachments else []
+    labels = [each.lstrip("\\") for each in raw["labels"]] if "labels" in raw else None
     flagged = None
     if connection_id == IMPORTED:
         names = attachment_names(raw.get("attachments", []))
-        flagged = is_starred(folder_name.split(LABEL_SEPARATOR)) if folder_name else None
-    return (*_list(addresses_in(cc)), *_list(names), is_bulk(headers) if headers else None, flagged)
+        labels = folder_name.split(LABEL_SEPARATOR) if folder_name else None
+        flagged = is_starred(labels) if labels else None
+    lists = (*_list(addresses_in(cc)), *_list(names), *_list(labels))
+    return (*lists, is_bulk(headers) if headers else None, flagged)
 
 
 def _list(items: list[str] | None) -> tuple[str | None, str | None]:
