@@ -86,6 +86,6 @@ def listed_names(rules: Iterable[LimitRule], renames: Renames, *, hides: bool) -
         name
         for rule in rules
         for connection_id in (None, *renames.connections(rule))
-        for name in renames.names(rule, connection_id, hides=hides) - {NOTHING}
+        for name in renames.names(rule, connection_id, hides=hides)
     }
-    return sorted(names)
+    return sorted(names - {NOTHING})

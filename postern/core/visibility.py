@@ -171,10 +171,8 @@ def _named(obj: ObjectType, field: str, names: list[str], *, hides: bool) -> Con
 
 def _in_folders(obj: ObjectType, names: list[str], *, hides: bool) -> Condition:
     """Matches mail by one of its labels or, if it has none, by its folder's name."""
-    labels, in_folder = (
-        obj.fields["labels"].caseless_column,
-        _equals(obj.fields["folder_name"], names),
-    )
+    labels = obj.fields["labels"].caseless_column
+    in_folder = _equals(obj.fields["folder_name"], names)
     # Release 0.1 kept an imported message's labels as one text, which is split at every comma.
     split = [n.replace(LABEL_SEPARATOR, ITEM_SEPARATOR) for n in names if LABEL_SEPARATOR in n]
     sql, params = combine("OR", [_in_list(labels, names), _listed(labels, split if hides else [])])

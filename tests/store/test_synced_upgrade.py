@@ -243,6 +243,40 @@ async def test_stored_mail_gets_the_fields_that_its_raw_holds(sources, monkeypat
     assert await sources.session.rows("mail", where={"cc_addresses": None, "is_answered": False})
 
 
+async def test_limits_go_by_the_labels_of_stored_mail_before_and_after_it_is_filled(
+    sources, monkeypatch
+):
+    relabel = (
+        "UPDATE records_mail SET message_id_header = ?1, subject = ?1, "
+        "folder_name = 'Tax, Ärzte, EU', folder_name__caseless = 'tax, ärzte, eu' WHERE _row = ?2"
+    )
+    leave(sources, relabel, "a", 3)
+    leave(sources, relabel, "b", 5)
+    leave(sources, "UPDATE records_mail SET connection_id = 'import-mail' WHERE _row = 3")
+    labels = json.dumps({"labels": ["Tax", "Ärzte, EU"]})
+    leave(sources, "UPDATE records_mail SET raw = ? WHERE _row = 5", labels)
+    with monkeypatch.context() as patch:
+        patch.setattr(filling, "last_unfilled", lambda conn: 0)
+        await (gateway := sources.gateway).start()
+        keys = {
+            name: await gateway.agent(name, ["mail"], limits={kind: {"mail:folder_name": [label]}})
+            for name, kind, label in (
+                ("tax", "only", "tax"),
+                ("eu", "only", "eu"),
+                ("no-doctors", "except", "Ärzte, EU"),
+            )
+        }
+
+        async def seen(name):
+            rows = await keys[name].rows("mail", where={"subject": {"in": ["a", "b"]}})
+            return sorted(row["subject"] for row in rows)
+
+        assert (await seen("tax"), await seen("no-doctors")) == (["a", "b"], [])
+    await gateway.parts.manager.deriver.derive("mail")
+    assert (await seen("tax"), await seen("no-doctors")) == (["a", "b"], [])
+    assert await seen("eu") == ["a"]  # Only the imported message's labels were kept as one text.
+
+
 async def test_a_mailbox_connected_before_keeps_no_text_until_it_is_asked_to(sources):
     await sources.gateway.start()
     connections = sources.gateway.parts.connections

@@ -177,9 +177,11 @@ async def test_gmail_rows_follow_labels_and_moves(gateway, account, wire, agent,
     (made,) = await gateway.connect("gmail", username=account.username, secret=account.password)
     (row,) = await agent.rows("mail")
     assert (row["folder"], row["thread_id"], row["source_object_id"]) == ("inbox", "99", largest)
-    account.flag("a", f"id{largest}", folder="Alle")
+    assert (await agent.rows("mail", select=["labels"]))[0]["labels"] == ["Inbox"]
+    account.flag("a", f"id{largest}", "own-Tax", folder="Alle")
     await gateway.sync(made)
     assert await by_subject(agent) == {"a": "archive"}
+    assert (await agent.rows("mail", select=["labels"]))[0]["labels"] == ["Tax"]
     account.delete("a", "Alle")
     account.deliver("a", folder="Eimer", flags=[f"id{largest}"])
     moved = await fetch_only(agent)
