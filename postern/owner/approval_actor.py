@@ -131,7 +131,7 @@ class ApprovalActor(Actor):
         if (ended := next(filter(matches, self.endings), None)) is None:
             raise NotFound("no such request is waiting, so nothing was sent now")
         if ended.refusal is None:
-            raise Conflict("this request was approved already, and nothing was sent now")
+            raise Conflict("this request was approved already, so it was not sent again")
         raise Conflict(f"this request is over: {ended.refusal.detail}")
 
     def _refusal(self, request: ApprovalRequest) -> ActionResult | None:

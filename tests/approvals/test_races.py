@@ -91,7 +91,7 @@ async def test_of_many_decisions_at_once_one_counts(asking, gateway):
     decisions = [asking.decide(request) for _ in range(8)]
     results = await asyncio.gather(*decisions, return_exceptions=True)
     refused = [str(each) for each in results if isinstance(each, AdminError)]
-    assert refused == ["this request was approved already, and nothing was sent now"] * 7
+    assert refused == ["this request was approved already, so it was not sent again"] * 7
     assert (await call)["ok"]
     assert asking.targets_sent == [[DOOR]]
     assert len(await gateway.ledger(tool="approvals.approve")) == 1

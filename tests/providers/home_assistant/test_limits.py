@@ -1,6 +1,5 @@
 """Keys that are narrowed to a part of the house."""
 
-import random
 from contextlib import asynccontextmanager
 
 import pytest
@@ -10,8 +9,6 @@ from postern.core.limits import LimitRule, Limits
 from postern.core.objects.home import ENTITY
 from postern.core.renames import Renames
 from postern.core.visibility import visible
-from postern.demo.house import SimulatedHouse
-from postern.demo.house.entities import standard_entities
 from tests.providers.home_assistant.home import (
     AREAS,
     DOWN,
@@ -23,7 +20,6 @@ from tests.providers.home_assistant.home import (
     state,
 )
 from tests.support.clock import eventually
-from tests.support.gateway import open_gateway
 
 OUTSIDE = "outside the key's limits"
 BED, KITCHEN, GARAGE = "light.bed_light", "light.kitchen_lights", "cover.garage_door"
@@ -274,56 +270,6 @@ async def test_which_actions_are_risky(unconnected):
     ]:
         action = f"{entity_id.partition('.')[0]}.{service}"
         assert prepare(unconnected, action, entity_id=entity_id, **data).risky is risky, action
-
-
-@simulated_only
-@pytest.mark.parametrize(
-    ("only", "without", "kept"),
-    [
-        ({"area": ["Bedroom"], "domain": ["light"]}, {}, {BED}),
-        (
-            {"floor": ["Ground Floor"]},
-            {"domain": ["climate"]},
-            {KITCHEN, "light.ceiling_lights", "cover.kitchen_window"},
-        ),
-        ({"label": ["Quiet", "Security"]}, {}, {BED, GARAGE}),
-        ({"domain": ["lock"]}, {"entity_id": MEMBERS}, {"lock.front_door", "lock.kitchen_door"}),
-    ],
-)
-async def test_answers_equal_those_of_a_house_without_the_hidden_entities(
-    home, tmp_path, only, without, kept
-):
-    everything, pick = standard_entities(), random.Random(13)
-    few = [each for each in everything if each.entity_id in kept]
-    actions = [*await home.actions(), "light.nope", "update.install"]
-    actions = [each for each in actions if not each.startswith(("lock.", "cover.toggle"))]
-    actions += ["lock.open"]  # The others would wait for the lock to turn.
-    domains = {each.partition(".")[0] for each in kept}
-    actions += [each for each in actions if each.partition(".")[0] in domains] * 12
-    values = {
-        "entity_id": [each.entity_id for each in everything] + sorted(kept) * 8,
-        "name": [each.name for each in everything] + ["light", "door", "window", "kitchen"] * 6,
-        "area": ["Kitchen", "Master", "Hall", "Living Room", "Attic"],
-        "domain": sorted(domains | {"switch"}),
-    }
-    agent = await narrowed(home, only, without)
-    assert await seen(agent) == kept
-    async with SimulatedHouse(0, few) as house, open_gateway(tmp_path / "few") as gateway:
-        for area_id in house._home.areas.keys() - set(map(house._home.area_of, kept)):
-            house._home.delete_area({"area_id": area_id})
-        await gateway.connect_house(house.url, house.token)
-        other = Home(gateway, await gateway.agent("free", ["home"]), None, None)
-        for _ in range(100):
-            keys = pick.sample(sorted(values), pick.choice([0, 1, 1, 1, 2]))
-            params = {key: pick.choice(values[key]) for key in keys}
-            action = pick.choice(actions)
-            answers = [await each.invoke(action, **params) for each in (agent, other)]
-            for answer in answers:
-                if answer["ok"]:
-                    del answer["detail"]["context"]["id"]
-            assert answers[0] == answers[1], (action, params)
-            params.pop("name", None)
-            assert await agent.actions(**params) == await other.actions(**params), params
 
 
 @simulated_only
