@@ -83,7 +83,7 @@ async def test_an_action_is_sent_once_whether_or_not_it_is_answered(service):
 
 @pytest.mark.parametrize(
     ("mishap", "said"),
-    [("revoke", "the key was changed"), ("wait", "the deadline passed"), ("fail", "disk is full")],
+    [("revoke", "the key was revoked"), ("wait", "the deadline passed"), ("fail", "disk is full")],
 )
 async def test_the_actor_makes_every_check_before_the_send(service, monkeypatch, mishap, said):
     gateway = service.gateway
