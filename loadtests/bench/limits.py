@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from datetime import datetime, timedelta
+from email.utils import format_datetime
 from functools import partial
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from loadtests.bench.servers import gateway
 from loadtests.bench.sizes import Sizes
 from postern.core.objects import OBJECTS, ObjectType
 from postern.core.records import Record, record_id
+from postern.providers.imap.messages import FetchedMessage, record_of
 from postern.store.cache import encode, upsert
 from postern.store.database import connect, transaction
 from postern.store.sectors.base import chunks
@@ -50,14 +52,23 @@ def _records(rows: int) -> Iterator[Record]:
         text = paid.fields["description"]
         event = {"starts_at": at, "ends_at": _time(number + 1), "calendar_name": name}
         yield Record("calendar", paid.source_id, {**event, "summary": text})
-        labels = (
-            [name, f"Set {number // 20 % LABEL_SETS}"]
-            if (number // 10 + number // 1000) % 2
-            else None
-        )
-        mail = {"received_at": at, "from_address": "shop@example.org", "subject": text}
-        mail |= {"folder_name": ", ".join(labels or [name]), "snippet": text * 8}
-        yield Record("mail", paid.source_id, mail | {"labels": labels})
+        yield _message(number, name, text)
+
+
+def _message(number: int, folder: str, text: str) -> Record:
+    """Makes the row as a sync does, since its width decides how many pages of disk a read takes."""
+    at, is_labelled = _time(number), (number // 10 + number // 1000) % 2
+    header = (
+        f"Date: {format_datetime(at)}\r\nFrom: Shop <shop@example.org>\r\nTo: me@example.org\r\n"
+        f"Subject: {text}\r\nMessage-ID: <{number}@example.org>\r\n\r\n"
+    )
+    labels = [folder, f"Set {number // 20 % LABEL_SETS}"] if is_labelled else None
+    known = {"received_at": at, "folder_name": ", ".join(labels or [folder]), "labels": labels}
+    place = {"mailbox": folder, "uidvalidity": 1, "uid": number, "answered": False, "draft": False}
+    record = record_of(FetchedMessage(f"t{number}", place, known, header.encode(), None))
+    if not isinstance(record, Record):
+        raise WrongAnswer(f"a message was skipped: {record.why}")
+    return replace(record, fields={**record.fields, "snippet": text * 8})
 
 
 def _fill(rows: int, store: Path) -> None:
