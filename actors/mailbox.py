@@ -59,7 +59,9 @@ class Mailbox:
 
     def changed(self) -> asyncio.Future[None]:
         """Returns a future that resolves at the next message, or when the mailbox closes."""
-        self._reader = asyncio.get_running_loop().create_future()
+        # Asking for the running loop is a system call, so the last future's loop is used again.
+        loop = self._reader.get_loop() if self._reader else asyncio.get_running_loop()
+        self._reader = loop.create_future()
         return self._reader
 
     def _wake_reader(self) -> None:

@@ -36,6 +36,8 @@ def ledger_args(arguments: object) -> str:
         text = _dumps(arguments := _pruned(arguments, iter(range(_MOST_PARTS))))
     if _is_suspect(text) or TOKEN_PATTERN.search(text):
         text = scrub(_dumps(_redact_arguments(arguments)))
+    elif size <= ARGS_BYTES:
+        return text
     return text if max(size, len(text.encode())) <= ARGS_BYTES else _fit(text, size)
 
 

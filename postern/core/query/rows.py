@@ -55,9 +55,12 @@ class RowsPlan:
             where, params = narrowed(
                 rows, (where, params), order, last, resumes=bool(self.position)
             )
-        sql = f"SELECT {shape.columns} FROM {source} WHERE {where} ORDER BY {shape.order}"
+        sql = (
+            f"SELECT {shape.columns} FROM {source} WHERE {where} "
+            f"ORDER BY {shape.order} LIMIT ? OFFSET ?"
+        )
         # The one row too many tells whether there are more.
-        return Condition(f"{sql} LIMIT ? OFFSET ?", (*params, page.limit + 1, page.offset))
+        return Condition(sql, (*params, page.limit + 1, page.offset))
 
     def is_full(self, rows: list[tuple[Any, ...]]) -> bool:
         return len(self._page.cut(rows)) < len(rows)

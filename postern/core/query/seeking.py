@@ -13,6 +13,7 @@ from postern.core.objects.model import CHANGED_AT, ID
 
 # Nearly all rows are spending, so this index is worth its lookups only where it ends a page early.
 _ONLY_FOR_PAGES = "kind"
+_NONE = frozenset[str]()
 
 Equalities = Iterable[tuple[str, bool | None]]
 """The items of `ConditionCompiler.equalities`."""
@@ -77,7 +78,7 @@ def steer(
 ) -> tuple[str, Seek]:
     """Joins each field's SQL, and tells which index that leads SQLite to."""
     where, order = arguments.get("where", {}), first_order(obj, arguments)
-    in_or = frozenset(_named_in(where["or"]) if "or" in where else ())
+    in_or = frozenset(_named_in(where["or"])) if "or" in where else _NONE
     wording, seek = _wording(obj, tuple(terms), tuple(equalities), in_or, order, start)
     return wording.format(*terms.values()), seek
 

@@ -3,13 +3,14 @@
 # Otherwise each call would evaluate the annotations of the functions that it defines.
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, cast
 
 from postern.core.errors import SourceFailed, quoted
 from postern.core.freshness import worst_freshness
 from postern.core.objects import OBJECTS, ObjectType, object_for
+from postern.core.objects.model import CHANGED_AT
 from postern.core.query import Plan, plan_other_case, plan_query, plan_record
 from postern.core.query.excerpts import Excerpts
 from postern.core.query.missing_text import plan_missing, warnings_of
@@ -75,25 +76,37 @@ def _query(call: Call) -> MaybeAwaitable[Answer]:
 
 
 def _read_page(call: Call, obj: ObjectType, plan: Plan) -> MaybeAwaitable[Answer]:
-    not_loaded = _not_loaded(call, obj)
+    finish = partial(_finish, call, obj, plan, _not_loaded(call, obj))
+    is_plain = not (plan.filter.words or CHANGED_AT.name in plan.filter.conditions.fields)
+    if is_plain or not isinstance(plan, RowsPlan):
+        return then(_read(call, obj, plan.sql, plan.params, MAX_BYTES), finish)
+    return _search_or_poll(call, obj, plan, finish)
 
+
+def _search_or_poll(
+    call: Call, obj: ObjectType, plan: RowsPlan, finish: Callable[..., MaybeAwaitable[Answer]]
+) -> MaybeAwaitable[Answer]:
     def answer(rows: Rows, runs: str | None = None) -> MaybeAwaitable[Answer]:
-        if not (obj.has_passages and plan.filter.words and isinstance(plan, RowsPlan)):
-            return _finish(call, obj, plan, rows, plan.answer(rows), not_loaded)
-        page = _with_excerpts(call, obj, plan, rows, runs)
-        return then(page, lambda made: _finish(call, obj, plan, rows, made, not_loaded))
+        if not (obj.has_passages and plan.filter.words):
+            return finish(rows)
+        return then(_with_excerpts(call, obj, plan, rows, runs), partial(finish, rows))
 
-    if isinstance(plan, RowsPlan) and may_help(obj, call.arguments, plan):
+    if may_help(obj, call.arguments, plan):
         reads = Newest(obj, call.arguments, plan).reads()
         return then(_read_all(call, obj, reads, next(reads)), lambda found: answer(*found))
     return then(_read(call, obj, plan.sql, plan.params, MAX_BYTES), answer)
 
 
 def _finish(
-    call: Call, obj: ObjectType, plan: Plan, rows: Rows, page: Answer, not_loaded: bool
+    call: Call,
+    obj: ObjectType,
+    plan: Plan,
+    not_loaded: bool,
+    rows: Rows,
+    page: Answer | None = None,
 ) -> MaybeAwaitable[Answer]:
-    """Adds the page's freshness and warnings."""
-    services = call.services
+    """Makes the page unless it is given, and adds its freshness and warnings."""
+    services, page = call.services, page or plan.answer(rows)
     page["freshness"] = worst_freshness(call.connections(obj.sector), services.clock.now())
     notices = services.notices.about(obj, call.caller.agent.limits, services.names.renames)
     if notices and (warnings := [n.text for n in notices if plan.filter.heeds(n)]):
