@@ -14,7 +14,7 @@ from loadtests.bench.contention import contention
 from loadtests.bench.household.data import WRITERS
 from loadtests.bench.household.measure import household
 from loadtests.bench.importing import health_import
-from loadtests.bench.limits import limits
+from loadtests.bench.limits.measure import limits
 from loadtests.bench.memory import memory, unread
 from loadtests.bench.sizes import QUICK, Sizes
 from loadtests.bench.throughput import peers, scale

@@ -13,7 +13,6 @@ from loadtests.bench.report import Round, Target, alternate, ratios
 from loadtests.bench.servers import Server, gateway
 from loadtests.bench.sizes import Sizes
 from tests.rig import home_assistant
-from tests.support.process import wait_until
 
 # Once an entity has aliases, Home Assistant's own server knows it only by those.
 ENTITY, NAME = "light.bed_light", "Reading lamp"
@@ -63,16 +62,7 @@ async def action(sizes: Sizes) -> list[Target]:
     ):
         (pid,) = (each.pid for each in psutil.Process().children() if each.pid != ours.pid)
         theirs = Server("Home Assistant's MCP server", f"{real.url}/api/mcp/assist", pid, iter(()))
-        postern = ours.postern
-        postern.json(
-            "connect", "home_assistant", "--url", real.url, "--secret-stdin", stdin=real.user_token
-        )
-        wait_until(
-            lambda: all(
-                c["freshness"]["state"] == "ok" for c in postern.json("connections", "list")
-            ),
-            "the link to the house",
-        )
+        ours.connect_house(real)
         async with (
             connected(theirs.url, real.token) as house,
             connected(ours.url, ours.key) as agent,

@@ -37,12 +37,12 @@ STRIDE = 611_953  # A prime, so the questions visit every row before any comes r
 
 class Question(NamedTuple):
     arguments: dict[str, Any]
-    expected: range | list[int]
-    """The numbers of the page's rows, in order."""
+    expected: list[Any]
+    """What the page's rows hold in `field`, in order."""
+    field: str = "source_object_id"
 
     def check(self, page: Any) -> None:
-        found = [row["source_object_id"] for row in page["rows"]]
-        if found != [f"t{number}" for number in self.expected]:
+        if (found := [row[self.field] for row in page["rows"]]) != self.expected:
             raise WrongAnswer(f"{self.arguments} gave the rows {found}")
 
 
@@ -56,7 +56,7 @@ def questions(rows: int) -> Iterator[Question]:
             "account_id": ACCOUNTS[newest % len(ACCOUNTS)],
             "posted_at": {"lt": bound.isoformat().replace("+00:00", "Z")},
         }
-        expected = range(newest, newest - PAGE * len(ACCOUNTS), -len(ACCOUNTS))
+        expected = [f"t{newest - back * len(ACCOUNTS)}" for back in range(PAGE)]
         yield Question({"sector": OBJECT, "where": where, "limit": PAGE}, expected)
 
 

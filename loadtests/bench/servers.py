@@ -18,8 +18,9 @@ from loadtests.bench.client import WrongAnswer, connected
 from loadtests.bench.dataset import Question, questions, seeded
 from postern.cli.client import LONG_SECONDS, AdminClient
 from tests.rig import node
+from tests.rig.home_assistant import RealHouse
 from tests.rig.install import installed, run
-from tests.support.process import Postern
+from tests.support.process import Postern, wait_until
 
 PEERS = Path(__file__).with_name("peers")
 HTTPTOOLS = "httptools==0.9.0"
@@ -57,6 +58,22 @@ class Gateway(Server):
         )
         return await asyncio.to_thread(
             owner.request, method, *path, timeout=LONG_SECONDS, **options
+        )
+
+    def connect_house(self, house: RealHouse) -> None:
+        """Connects it, and waits until its entities are loaded."""
+        run = self.postern.json
+        run(
+            "connect",
+            "home_assistant",
+            "--url",
+            house.url,
+            "--secret-stdin",
+            stdin=house.user_token,
+        )
+        wait_until(
+            lambda: all(each["freshness"]["state"] == "ok" for each in run("connections", "list")),
+            "the link to the house",
         )
 
     def ledger_rows(self) -> int:

@@ -1,4 +1,4 @@
-"""CPU per query for a limited key, against a key with no limits that asks the same."""
+"""Transactions, events, messages and samples, and the keys that see a part of them."""
 
 import itertools
 from collections.abc import Iterator, Sequence
@@ -6,17 +6,15 @@ from contextlib import closing
 from dataclasses import replace
 from datetime import datetime, timedelta
 from email.utils import format_datetime
-from functools import partial
 from pathlib import Path
 
 from loadtests.bench import dataset
 from loadtests.bench.client import WrongAnswer
 from loadtests.bench.dataset import CONNECTION, FIRST, PAGE, SECONDS_APART, STRIDE, ZONE, Question
-from loadtests.bench.load import interleave
-from loadtests.bench.report import Target, ratios
-from loadtests.bench.servers import gateway
-from loadtests.bench.sizes import Sizes
+from loadtests.bench.health_export import write_tags
+from loadtests.bench.limits.case import Case
 from postern.core.objects import OBJECTS, ObjectType
+from postern.core.objects.health import SAMPLE
 from postern.core.records import Record, record_id
 from postern.providers.imap.messages import FetchedMessage, record_of
 from postern.store.cache import encode, upsert
@@ -25,17 +23,19 @@ from postern.store.sectors.base import chunks
 
 RARE_ROWS = 100
 LABEL_SETS = 20
-USUAL, RARE = "Part 1", "Rare"
-NAMES = [*(f"Part {number}" for number in range(10)), RARE]
+USUAL, RARE = "partb", "rare"
+NAMES = [*(f"part{letter}" for letter in "abcdefghij"), RARE]
 LIMITS = {
-    "account": (OBJECTS[dataset.OBJECT], "finance:account"),
-    "calendar": (OBJECTS["calendar"], "calendar:calendar_name"),
-    "mail folder": (OBJECTS["mail"], "mail:folder_name"),
+    "account": (OBJECTS[dataset.OBJECT], "finance:account={}"),
+    "calendar": (OBJECTS["calendar"], "calendar:calendar_name={}"),
+    "mail folder": (OBJECTS["mail"], "mail:folder_name={}"),
+    "sender": (OBJECTS["mail"], "mail:from_address={}@example.org"),
+    "metric": (SAMPLE, "health:metric_type={}"),
 }
 
 
 def _name(number: int, rows: int) -> str:
-    """Names the account, the calendar and the folder of the rows with this number."""
+    """Names the account, calendar, folder, sender and metric of the rows with this number."""
     return RARE if number % (rows // RARE_ROWS) == 0 else NAMES[number % 10]
 
 
@@ -59,8 +59,8 @@ def _message(number: int, folder: str, text: str) -> Record:
     """Makes the row as a sync does, since its width decides how many pages of disk a read takes."""
     at, is_labelled = _time(number), (number // 10 + number // 1000) % 2
     header = (
-        f"Date: {format_datetime(at)}\r\nFrom: Shop <shop@example.org>\r\nTo: me@example.org\r\n"
-        f"Subject: {text}\r\nMessage-ID: <{number}@example.org>\r\n\r\n"
+        f"Date: {format_datetime(at)}\r\nFrom: Shop <{folder}@example.org>\r\n"
+        f"To: me@example.org\r\nSubject: {text}\r\nMessage-ID: <{number}@example.org>\r\n\r\n"
     )
     labels = [folder, f"Set {number // 20 % LABEL_SETS}"] if is_labelled else None
     known = {"received_at": at, "folder_name": ", ".join(labels or [folder]), "labels": labels}
@@ -71,12 +71,25 @@ def _message(number: int, folder: str, text: str) -> Record:
     return replace(record, fields={**record.fields, "snippet": text * 8})
 
 
-def _fill(rows: int, store: Path) -> None:
+def fill(rows: int, store: Path) -> None:
     with closing(connect(store)) as conn, transaction(conn):
         for records in chunks(_records(rows), dataset.BATCH_ROWS):
             if (batch := encode(records, CONNECTION, ZONE)).skipped:
                 raise WrongAnswer(f"the store refused a row: {batch.skipped[0]}")
             upsert(conn, batch)
+
+
+def write_samples(export: Path, rows: int) -> None:
+    """Writes an Apple export in which each sample's value is its number."""
+
+    def tag(number: int) -> str:
+        metric, at = _name(number, rows).title(), f"{_time(number):%Y-%m-%d %H:%M:%S %z}"
+        return (
+            f'<Record type="HKQuantityTypeIdentifier{metric}" sourceName="Watch" unit="count" '
+            f'startDate="{at}" endDate="{at}" value="{number}"/>\n'
+        )
+
+    write_tags(export, map(tag, range(rows)))
 
 
 def _questions(obj: ObjectType, numbers: Sequence[int], *, limited: bool) -> Iterator[Question]:
@@ -86,28 +99,26 @@ def _questions(obj: ObjectType, numbers: Sequence[int], *, limited: bool) -> Ite
         place = PAGE + turn * STRIDE % (len(numbers) - 2 * PAGE)
         first = numbers[place]
         where = {obj.primary_time.name: {operator: _time(first).isoformat()}}
-        expected = [
+        arguments = {"sector": obj.key, "where": where, "limit": PAGE}
+        page = [
             numbers[place + ahead] if limited else first + ahead
             for ahead in range(0, step * PAGE, step)
         ]
-        yield Question({"sector": obj.key, "where": where, "limit": PAGE}, expected)
+        if obj is SAMPLE:
+            yield Question(arguments, page, "value")
+        else:
+            yield Question(arguments, [f"t{number}" for number in page])
 
 
-async def limits(sizes: Sizes) -> list[Target]:
-    targets = []
-    with gateway("Postern", sizes.rows, partial(_fill, sizes.rows)) as server:
-        cases = itertools.product(LIMITS.items(), (USUAL, RARE))
-        for case, ((what, (obj, field)), name) in enumerate(cases):
-            numbers = [each for each in range(sizes.rows) if _name(each, sizes.rows) == name]
-            title = f"one {what} of {len(numbers):,} rows"
-            sides = []
-            for side, flags in ((title, ["--only", f"{field}={name}"]), ("no limits", [])):
-                create = ("keys", "create", f"key-{case}-{len(sides)}", "--sectors", obj.sector)
-                key = server.postern.json(*create, *flags)["key"]
-                questions = _questions(obj, numbers, limited=bool(flags))
-                sides.append(replace(server, name=side, key=key, questions=questions))
-                await sides[-1].open_sessions(sizes.few_sessions)
-            limited, unlimited = await interleave(sides, sizes)
-            figures = ratios(limited, unlimited, "cpu_per_call")
-            targets.append(Target(f"CPU per call, {title}", figures, "at most", 1.15))
-    return targets
+def cases(rows: int) -> Iterator[Case]:
+    choices = ("--only", USUAL), ("--only", RARE), ("--except", USUAL)
+    for (what, (obj, rule)), (flag, name) in itertools.product(LIMITS.items(), choices):
+        named = {each for each in range(rows) if _name(each, rows) == name}
+        seen = sorted(named if flag == "--only" else set(range(rows)) - named)
+        yield Case(
+            f"{flag} one {what} of {len(named):,} rows",
+            obj.sector,
+            (flag, rule.format(name)),
+            _questions(obj, seen, limited=True),
+            _questions(obj, seen, limited=False),
+        )
