@@ -1,5 +1,6 @@
 """Decides which stored rows exist for a reader. Every read has this condition in its SQL."""
 
+import hashlib
 from collections.abc import Collection, Iterable, Sequence
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
@@ -105,10 +106,15 @@ def _with_ties(allowed: Condition, limits: Limits) -> Condition:
         f"WITH RECURSIVE outside(source) AS (SELECT source FROM home_uncertain WHERE {fields.sql} "
         f"UNION SELECT source FROM home_links link WHERE NOT coalesce(({row}), NOT is_member) "
         "UNION SELECT link.source FROM home_links link JOIN outside ON target = outside.source) "
-        "SELECT source FROM outside"
+        f"SELECT json_group_array(source) FROM outside CROSS JOIN {ENTITY.table} "
+        f"ON entity_id = source WHERE {allowed.sql}"
     )
-    params = (*fields.params, *allowed.params)
-    return combine("AND", [allowed, Condition(f"entity_id NOT IN ({outside})", params)])
+    params = (*fields.params, *allowed.params * 2)
+    # Finding them reads every link, so `store/cache/ties.py` keeps the list while it holds.
+    name = hashlib.sha256(ascii((outside, params)).encode()).hexdigest()
+    listed = f"SELECT value FROM json_each(coalesce(kept_list(?), keep_list(?, ({outside}))))"
+    untied = Condition(f"entity_id NOT IN ({listed})", (name, name, *params))
+    return combine("AND", [allowed, untied])
 
 
 def best_copy(obj: ObjectType, allowed: Condition, rival: Condition | None = None) -> Condition:

@@ -91,6 +91,17 @@ async def test_a_group_exists_only_with_all_of_its_members(home):
     assert home.targets_sent == []
 
 
+async def test_a_group_goes_and_comes_back_with_a_member_that_is_moved(unconnected, owner):
+    lamp = "light.ceiling_lights"
+    await unconnected.connect(adding({"get_states": [state("light.a", "A", group_entities=lamp)]}))
+    agent = await narrowed(unconnected, without={"area": ["Kitchen"]})
+    assert "light.a" in await seen(agent)
+    async with edited(owner, "entity", lamp, {"area_id": "living_room"}, {"area_id": "kitchen"}):
+        await unconnected.shows(entity_id=lamp, area="Kitchen")
+        assert "light.a" not in await seen(agent)
+    await agent.shows(entity_id="light.a")
+
+
 @simulated_only
 async def test_no_row_names_a_hidden_entity(unconnected):
     inner, outer = state("light.inner", "Inner"), state("light.outer", "Outer")
