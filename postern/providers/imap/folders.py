@@ -58,7 +58,7 @@ def list_folders(client: ImapClient, known: Mapping[str, Mapping[str, Any]]) -> 
     names = {each.name.casefold() for each in listed}
     usual = {} if client.is_gmail else {"INBOX": {"role": "inbox"}}
     folders = [
-        ImapFolder(name, mark["role"], labelled=client.is_gmail and mark["role"] == "archive")
+        ImapFolder(name, mark["role"], labelled=client.is_gmail)
         for name, mark in {**usual, **known}.items()
         if name.casefold() not in names and _may_exist(client, name)
     ]
@@ -72,8 +72,8 @@ def list_folders(client: ImapClient, known: Mapping[str, Mapping[str, Any]]) -> 
         elif "\\all" in flags:
             folders.append(ImapFolder(name, "archive", labelled=True))
         elif flags & {"\\junk", "\\trash"}:
-            folders.append(ImapFolder(name, role))
-    if client.is_gmail and not any(each.labelled for each in folders):
+            folders.append(ImapFolder(name, role, labelled=True))
+    if client.is_gmail and not any(each.is_all_mail for each in folders):
         raise NeedsOwner(
             "Gmail hides All Mail; in its settings, under Labels, turn on 'Show in IMAP' for it",
             retry_after=3600,
@@ -204,7 +204,7 @@ def _states(
 
     One bad message, or a limit, can fail the fetch of a range. Searches then give the flags.
     """
-    if folder.labelled or not last.get("failed"):
+    if folder.is_all_mail or not last.get("failed"):
         same = last.get("uidvalidity") == mark["uidvalidity"]
         modseq = last.get("highestmodseq") if same else None
         usable = modseq and modseq <= (mark.get("highestmodseq") or 0)
@@ -217,7 +217,7 @@ def _states(
                 if b"FLAGS" in reply
             }
         except ImapRefused as error:
-            if folder.labelled or error.is_throttle or isinstance(error, InvalidReply):
+            if folder.is_all_mail or error.is_throttle or isinstance(error, InvalidReply):
                 raise
     found = [client.search(flag, "SINCE", since) for flag in ("UNSEEN", "FLAGGED", "ANSWERED")]
     if not all(each.complete for each in found):

@@ -90,7 +90,12 @@ class ImapFolder:
     name: str
     role: str
     labelled: bool = False
-    """Gmail's All Mail, where each message's labels give its role."""
+    """One of Gmail's folders. A message keeps its labels in Trash and Spam too."""
+
+    @property
+    def is_all_mail(self) -> bool:
+        """Tells whether each message's labels give its role and its folder's name."""
+        return self.labelled and self.role == "archive"
 
 
 def status_items(client: ImapClient) -> list[str]:
@@ -232,15 +237,22 @@ def _fetched(
         place["email_id"] = name_of(email_id[0])
     if folder.labelled:
         place["labels"] = labels = labels_of(reply)
-        # The owner's own labels have no backslash, and may be called anything.
-        known["folder"] = role_of_labels(each for each in labels if each.startswith("\\"))
-        known["labels"] = names = [each.lstrip("\\") for each in labels]
-        known["folder_name"] = ", ".join(names) or folder.name
+        known |= _filed_under(folder, labels)
     try:
         outline = from_outline(reply.get(b"BODYSTRUCTURE"))
     except UnreadableMessage:
         outline = None
     return FetchedMessage(source_id, place, known, header, outline)
+
+
+def _filed_under(folder: ImapFolder, labels: list[str]) -> dict[str, Any]:
+    names = [each.lstrip("\\") for each in labels]
+    if not folder.is_all_mail:
+        # A key's limit goes by this list, and may name the folder as well as a label.
+        return {"labels": [folder.name, *names]}
+    # The owner's own labels have no backslash, and may be called anything.
+    role = role_of_labels(each for each in labels if each.startswith("\\"))
+    return {"labels": names, "folder": role, "folder_name": ", ".join(names) or folder.name}
 
 
 def read_sections(

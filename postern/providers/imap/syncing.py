@@ -104,7 +104,7 @@ class AccountSync:
         try:
             return await link.run(folders.find_changes, folder, since, last, self._cached_in)
         except TryAgain as error:
-            if self._must_stop(link, error) or folder.role == "inbox" or folder.labelled:
+            if self._must_stop(link, error) or folder.role == "inbox" or folder.is_all_mail:
                 raise
             self._writer.skip(folder.name, str(error), _fields_of(folder))
             return None
@@ -213,7 +213,7 @@ class AccountSync:
 
 
 def _fields_of(folder: ImapFolder) -> dict[str, str] | None:
-    """Gives the fields that rows take from a folder. In All Mail, they go by each one's labels."""
+    """Gives the fields that rows take from a folder. On Gmail, each one's labels count too."""
     return None if folder.labelled else {"folder_name": folder.name, "folder": folder.role}
 
 
