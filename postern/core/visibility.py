@@ -22,6 +22,8 @@ _BEST_COPY = "_copy_rank = 0"
 OF_A_VIEW = "instr(id, '/')"
 """Matches the rows that are derived for narrowed keys: see `core/views.py`."""
 STORED_WITH_VIEWS = (RECURRING, SLEEP_SESSION)
+FROM_RELEASE_0_1 = "json_type(raw, '$.draft') IS NULL"
+"""Matches mail that has not been synced or imported again since."""
 
 
 class Condition(NamedTuple):
@@ -179,9 +181,12 @@ def _in_folders(obj: ObjectType, names: list[str], *, hides: bool) -> Condition:
     """Matches mail by one of its labels or, if it has none, by its folder's name."""
     labels = obj.fields["labels"].caseless_column
     in_folder = _equals(obj.fields["folder_name"], names)
-    # Release 0.1 kept an imported message's labels as one text, which is split at every comma.
+    # Release 0.1 kept a message's labels as one text, which is split at every comma.
     split = [n.replace(LABEL_SEPARATOR, ITEM_SEPARATOR) for n in names if LABEL_SEPARATOR in n]
-    sql, params = combine("OR", [_in_list(labels, names), _listed(labels, split if hides else [])])
+    tests = [_in_list(labels, names)]
+    if hides and split:
+        tests.append(combine("AND", [_listed(labels, split), Condition(FROM_RELEASE_0_1)]))
+    sql, params = combine("OR", tests)
     return Condition(f"iif({labels} IS NULL, {in_folder.sql}, {sql})", (*in_folder.params, *params))
 
 

@@ -214,6 +214,14 @@ class Imports:
         names = account_names(self.store.reader, IMPORT_PREFIX + sector)
         if not (outcome.replaced or outcome.elsewhere):
             warnings += self._other_accounts(outcome)
+        if count := summary.unlabelled:
+            warnings.append(
+                FileWarning(
+                    f"it takes Gmail's labels off {count:,} stored message{'s' * (count > 1)}, "
+                    "and a key's limits go by those",
+                    "to keep them, import the Takeout file after this one",
+                )
+            )
         for other in outcome.elsewhere:
             into = ", ".join(map(quoted, self._describe(other, names)["accounts"]))
             warnings.append(

@@ -86,6 +86,11 @@ def describe_key(
     ]
     summary = f"It {_reads(agent, report)}. It {_acts(agent)}."
     warnings = list(_warnings(agent, values, known or {}, for_page=for_page))
+    if split := sorted(quoted(rule.value) for rule in limits.only & report.in_split_labels):
+        warnings.append(
+            f"Postern 0.1 split the labels of imported mail at commas, so {_listed(split, 'or')} "
+            "may match a part of another label; import those mail files again"
+        )
     if (status := agent.status(now)) == "revoked":
         summary, warnings = "It is revoked, so it can do nothing.", []
     elif not agent.sectors:

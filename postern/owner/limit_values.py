@@ -1,6 +1,6 @@
 """Finds the values that a limit can take, from what is in the cache now."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 from typing import Any, NamedTuple
 
 import orjson
@@ -12,12 +12,13 @@ from postern.core.objects.finance import ACCOUNT
 from postern.core.objects.health import DAILY, SAMPLE, SLEEP_SESSION, WORKOUT
 from postern.core.objects.home import ENTITY
 from postern.core.objects.mail import MESSAGE
+from postern.core.objects.model import LABEL_SEPARATOR
 from postern.core.renames import Renames
 from postern.core.row_access import BY_FOLDER, FOLDER_KEY, listed_names
 from postern.core.sectors import SECTORS
 from postern.core.services import Services, settled
 from postern.core.text import caseless, fold, storable
-from postern.core.visibility import among, combine, matching, not_hidden, visible
+from postern.core.visibility import FROM_RELEASE_0_1, among, combine, matching, not_hidden, visible
 from postern.formats.mail.files import READ_STATES
 
 MAX_SENDERS = 200
@@ -26,6 +27,8 @@ SENDERS = "mail:from_address"
 # These never queue behind an agent's slow reads.
 _READER = "operator"
 _FOLDER_ROLES = ("inbox", "sent", "drafts", "spam", "trash", "archive", "other")
+# The index `mail_with_split_labels` serves only this spelling.
+_SPLIT_LABELS = f"connection_id = 'import-mail' AND instr(folder_name, ', ') AND {FROM_RELEASE_0_1}"
 
 # A rule, and whether it hides.
 Use = tuple[LimitRule, bool]
@@ -44,12 +47,15 @@ class ValueReport(NamedTuple):
     matches: Mapping[Use, bool | None]
     """Whether each rule matches a row. None if the cache could not be read."""
     renames: Renames
+    in_split_labels: Set[LimitRule]
+    """The rules that show mail by what may be only a part of a label."""
 
 
 class LimitValues:
     def __init__(self, services: Services) -> None:
         self._services = services
         self._recent: dict[Use, bool | None] = {}
+        self._recent_split: set[LimitRule] = set()
         self._recent_since = 0.0
 
     @property
@@ -156,8 +162,8 @@ class LimitValues:
         """
         now = self._services.clock.now()
         if not recent or not 0 <= now - self._recent_since < RECENT_SECONDS:
-            self._recent, self._recent_since = {}, now
-        matches = self._recent
+            self._recent, self._recent_split, self._recent_since = {}, set(), now
+        matches, split = self._recent, self._recent_split
         unknown: dict[str, set[Use]] = {}
         for each in limits:
             for rules, hides in ((each.only, False), (each.excepted, True)):
@@ -166,13 +172,23 @@ class LimitValues:
                         unknown.setdefault(rule.key, set()).add((rule, hides))
         for key, uses in unknown.items():
             try:
+                if key == FOLDER_KEY:
+                    split |= await self._in_split_labels(uses)
                 matches.update(await self._match_all(key, uses))
             except PosternError:  # Shown as a warning: a slow cache must not keep a key from view.
                 matches.update(dict.fromkeys(uses))
         views = (view for sector in SECTORS for view in self._services.sources.views(sector))
         accounts = await self._read(ACCOUNT, f"SELECT id, coalesce(name, id) FROM {ACCOUNT.table}")
         labels = {view.id: view.label for view in views} | dict(accounts)
-        return ValueReport(labels, matches, self._services.names.renames)
+        return ValueReport(labels, matches, self._services.names.renames, split)
+
+    async def _in_split_labels(self, uses: set[Use]) -> set[LimitRule]:
+        showing = {rule for rule, hides in uses if not hides}
+        filed = among("+name", sorted({caseless(rule.value) for rule in showing}))
+        rows = f"{MESSAGE.table} CROSS JOIN mail_folders ON message = _row"
+        sql = f"SELECT DISTINCT name FROM {rows} WHERE {_SPLIT_LABELS} AND {filed.sql}"
+        names = {name for (name,) in await self._read(MESSAGE, sql, filed.params)}
+        return {rule for rule in showing if caseless(rule.value) in names}
 
     async def known_names(self, report: ValueReport) -> dict[str, list[str]]:
         """Lists the real names under each `sector:field` in which a value matched nothing."""
@@ -209,7 +225,8 @@ class LimitValues:
         renames = self._services.names.renames
         for obj in objects_in(rule.sector):
             source, match = obj.table, matching(obj, [rule], renames, hides=hides)
-            if rule.key == FOLDER_KEY:
+            # The list has only the parts of a split label, which a rule that hides matches too.
+            if rule.key == FOLDER_KEY and not (hides and LABEL_SEPARATOR in rule.value):
                 listed = among("_folder", listed_names([rule], renames, hides=hides))
                 source, match = BY_FOLDER, combine("AND", [listed, match])
             sql = f"SELECT 1 FROM {source} WHERE {match.sql} AND {not_hidden(obj).sql} LIMIT 1"

@@ -80,6 +80,7 @@ async def test_a_folder_name_matches_each_of_gmails_labels_whole(household, kind
         ("only", "ärzte, eu", ["d"]),
         ("only", "Clients, EU", ["a"]),
         ("except", "Clients", ["a", "d"]),
+        ("except", "Clients, EU", ["b", "c", "d"]),
         ("except", "Ärzte, EU", ["a", "b", "c"]),
     ],
 )
@@ -90,6 +91,18 @@ async def test_a_label_with_a_comma_is_one_label(gateway, kind, label, subjects)
     assert await seen(agent, "mail", "subject") == subjects
     found = await agent.rows("mail", search="text", select=["subject"])
     assert sorted(row["subject"] for row in found) == subjects
+
+
+async def test_a_file_that_takes_labels_off_says_so_and_its_advice_works(gateway):
+    takeout = mbox(a="Inbox,Private", b="Inbox")
+    plain = takeout.replace("X-Gmail-Labels: Inbox,Private\n", "")
+    await gateway.import_file(takeout, "takeout.mbox")
+    agent = await gateway.agent("a", ["mail"], limits={"except": {"mail:folder_name": ["Private"]}})
+    for options in {"dry_run": "1"}, {}:
+        (warning,) = (await gateway.import_report(plain, "plain.mbox", **options))["warnings"]
+        assert "takes Gmail's labels off 1 stored message, and a key's limits go by" in warning
+    assert (await gateway.import_report(takeout, "takeout.mbox"))["warnings"] == []
+    assert await seen(agent, "mail", "subject") == ["b"]
 
 
 async def test_an_account_is_named_by_its_name_or_its_id(household):

@@ -276,6 +276,17 @@ async def test_limits_go_by_the_labels_of_stored_mail_before_and_after_it_is_fil
     assert (await seen("tax"), await seen("no-doctors")) == (["a", "b"], [])
     assert await seen("eu") == ["a"]  # Only the imported message's labels were kept as one text.
 
+    async def warnings(name):
+        return (await gateway.admin("GET", f"/admin/keys/{name}/limits"))["warnings"]
+
+    (warning,) = await warnings("eu")
+    assert "at commas, so 'eu' may match a part of another label" in warning
+    await gateway.parts.store.execute("DELETE FROM records_mail WHERE _row = 5")
+    assert await warnings("no-doctors") == []
+    imported_again = "UPDATE records_mail SET raw = json_set(raw, '$.draft', json('false'))"
+    await gateway.parts.store.execute(imported_again)
+    assert await warnings("eu") == []
+
 
 async def test_a_mailbox_connected_before_keeps_no_text_until_it_is_asked_to(sources):
     await sources.gateway.start()

@@ -101,7 +101,7 @@ def schema(conn):
     [
         pytest.param("store", "0001", "91d9bfe2a3e81dd9", id="0.1 store"),
         pytest.param("ledger", "0001", "a6a68058b814de28", id="0.1 ledger"),
-        pytest.param("store", "0028", "fa2ca7ab3f10a556", id="0.2 store"),
+        pytest.param("store", "0028", "598c6675b58e6504", id="0.2 store"),
         pytest.param("ledger", "0003", "53de01074eb5d87a", id="0.2 ledger"),
     ],
 )

@@ -44,7 +44,10 @@ class HeldRows:
         if MESSAGE.key in selections:
             self._keep_texts(conn, encoded.extra or ())
         changeable = [*encoded.batch.rows, *([SAMPLE.key] if encoded.changes.overwrite else [])]
-        with self._keeping_images(conn, selections.keys() & changeable):
+        with (
+            self._keeping_images(conn, selections.keys() & changeable),
+            summary.watching_labels(conn, encoded),
+        ):
             counts = self._store.commit(conn, self._connection_id, encoded)
         for key, selection in selections.items():
             obj = OBJECTS[key]

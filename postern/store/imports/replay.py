@@ -54,7 +54,7 @@ class Trial:
     def commit(
         self, conn: sqlite3.Connection, sector: str, connection_id: str, encoded: Encoded
     ) -> None:
-        with transaction(conn):
+        with transaction(conn), self.summary.watching_labels(conn, encoded):
             counts = SECTOR_STORES[sector].commit(conn, connection_id, encoded)
         self.summary.add_written(conn, sector, connection_id, encoded)
         self.skipped += encoded.batch.skipped

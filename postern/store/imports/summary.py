@@ -1,7 +1,8 @@
 """Sums up the rows of one file as they are stored, for the report of its import."""
 
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -9,6 +10,7 @@ import orjson
 
 from postern.core.objects import OBJECTS, Kind, ObjectType
 from postern.core.objects.finance import ACCOUNT, HOLDING, TRANSACTION
+from postern.core.objects.mail import MESSAGE
 from postern.core.reading import SAMPLE_ROWS
 from postern.store.cache.tables import stored_fields
 from postern.store.database import AMONG, json_list
@@ -27,6 +29,21 @@ class ImportSummary:
     """What came in and what went out, in millionths, by currency."""
     rows: list[dict[str, Any]] = field(default_factory=list)
     """The first few, without their derived and bulky fields."""
+    unlabelled: int = 0
+    """How many stored messages lost their labels to a copy that has none."""
+
+    @contextmanager
+    def watching_labels(self, conn: sqlite3.Connection, encoded: Encoded) -> Iterator[None]:
+        """Counts the messages that lose their labels while this batch is written."""
+        if MESSAGE.key not in encoded.batch.rows:
+            yield
+            return
+        labelled = f"SELECT json_group_array(_row) FROM {MESSAGE.table} WHERE id {AMONG}"
+        ids = json_list(encoded.batch.ids(MESSAGE.key))
+        rows = conn.execute(f"{labelled} AND labels NOT NULL", (ids,)).fetchone()
+        yield
+        lost = f"SELECT count(*) FROM {MESSAGE.table} WHERE _row {AMONG} AND labels IS NULL"
+        self.unlabelled += conn.execute(lost, rows).fetchone()[0]
 
     def add_written(
         self, conn: sqlite3.Connection, sector: str, connection_id: str, encoded: Encoded

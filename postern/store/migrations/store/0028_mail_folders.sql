@@ -41,3 +41,7 @@ ON records_mail BEGIN
     DELETE FROM mail_folders WHERE message = old._row;
     INSERT INTO mail_folders SELECT DISTINCT * FROM mail_folder_names WHERE message = new._row;
 END;
+
+-- Release 0.1's imports whose labels were split above. A later import has `draft` in its `raw`.
+CREATE INDEX mail_with_split_labels ON records_mail (connection_id)
+WHERE connection_id = 'import-mail' AND instr(folder_name, ', ') AND json_type(raw, '$.draft') IS NULL;

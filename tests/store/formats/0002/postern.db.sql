@@ -947,38 +947,40 @@ ON records_mail BEGIN
     DELETE FROM mail_folders WHERE message = old._row;
     INSERT INTO mail_folders SELECT DISTINCT * FROM mail_folder_names WHERE message = new._row;
 END;
+CREATE INDEX mail_with_split_labels ON records_mail (connection_id)
+WHERE connection_id = 'import-mail' AND instr(folder_name, ', ') AND json_type(raw, '$.draft') IS NULL;
 INSERT INTO "_sqlite_migrations" VALUES
-(1,'store','0001_first','2026-12-31 13:30:15.189784+00:00'),
-(2,'store','0002_sync_tables','2026-12-31 13:30:15.193935+00:00'),
-(3,'store','0003_limits','2026-12-31 13:30:15.196536+00:00'),
-(4,'store','0004_alerts','2026-12-31 13:30:15.197334+00:00'),
-(5,'store','0005_notices','2026-12-31 13:30:15.200487+00:00'),
-(6,'store','0006_copies','2026-12-31 13:30:15.207968+00:00'),
-(7,'store','0007_changed_at','2026-12-31 13:30:15.222078+00:00'),
-(8,'store','0008_mail_text','2026-12-31 13:30:15.224997+00:00'),
-(9,'store','0009_mail_fields','2026-12-31 13:30:15.241568+00:00'),
-(10,'store','0010_money','2026-12-31 13:30:15.259031+00:00'),
-(11,'store','0011_health','2026-12-31 13:30:15.275331+00:00'),
-(12,'store','0012_calendar_contacts','2026-12-31 13:30:15.287861+00:00'),
-(13,'store','0013_imports','2026-12-31 13:30:15.291420+00:00'),
-(14,'store','0014_oauth_clients','2026-12-31 13:30:15.293914+00:00'),
-(15,'store','0015_views','2026-12-31 13:30:15.295361+00:00'),
-(16,'store','0020_samples','2026-12-31 13:30:15.308254+00:00'),
-(17,'store','0021_events','2026-12-31 13:30:15.324632+00:00'),
-(18,'store','0022_seeks','2026-12-31 13:30:15.327797+00:00'),
-(19,'store','0024_session_sign_ins','2026-12-31 13:30:15.331826+00:00'),
-(20,'store','0025_payments','2026-12-31 13:30:15.333961+00:00'),
-(21,'store','0027_dav_labels','2026-12-31 13:30:15.334829+00:00'),
-(22,'store','0028_mail_folders','2026-12-31 13:30:15.342337+00:00');
+(1,'store','0001_first','2026-12-31 22:54:54.805733+00:00'),
+(2,'store','0002_sync_tables','2026-12-31 22:54:54.807887+00:00'),
+(3,'store','0003_limits','2026-12-31 22:54:54.809177+00:00'),
+(4,'store','0004_alerts','2026-12-31 22:54:54.809628+00:00'),
+(5,'store','0005_notices','2026-12-31 22:54:54.811391+00:00'),
+(6,'store','0006_copies','2026-12-31 22:54:54.815368+00:00'),
+(7,'store','0007_changed_at','2026-12-31 22:54:54.822443+00:00'),
+(8,'store','0008_mail_text','2026-12-31 22:54:54.823732+00:00'),
+(9,'store','0009_mail_fields','2026-12-31 22:54:54.832402+00:00'),
+(10,'store','0010_money','2026-12-31 22:54:54.841583+00:00'),
+(11,'store','0011_health','2026-12-31 22:54:54.849883+00:00'),
+(12,'store','0012_calendar_contacts','2026-12-31 22:54:54.855984+00:00'),
+(13,'store','0013_imports','2026-12-31 22:54:54.857744+00:00'),
+(14,'store','0014_oauth_clients','2026-12-31 22:54:54.859073+00:00'),
+(15,'store','0015_views','2026-12-31 22:54:54.859829+00:00'),
+(16,'store','0020_samples','2026-12-31 22:54:54.866693+00:00'),
+(17,'store','0021_events','2026-12-31 22:54:54.874535+00:00'),
+(18,'store','0022_seeks','2026-12-31 22:54:54.876183+00:00'),
+(19,'store','0024_session_sign_ins','2026-12-31 22:54:54.878013+00:00'),
+(20,'store','0025_payments','2026-12-31 22:54:54.878944+00:00'),
+(21,'store','0027_dav_labels','2026-12-31 22:54:54.879334+00:00'),
+(22,'store','0028_mail_folders','2026-12-31 22:54:54.883344+00:00');
 INSERT INTO "account_settings" VALUES
 ('kyn6gntdwujpp6gf7bsnranp','import-finance',0,0,1,NULL);
 INSERT INTO "agents" VALUES
-('e530235433557beb','books','bb94f09b884a61e67171406c0cee949f34280f8efa424198a9b27b2fc736fbb1','finance health',1798056000.0,NULL,NULL,0,'[false,null,[],[["finance","account","x",0],["health","connection_id","x",0]]]'),
-('2000623e3bade31a','keeper','c924df6f83dcf8fbe4f32384dcbd8021fbff1c08c0325c13be12650b49afe742','finance health mail contacts calendar home',1798056000.0,NULL,NULL,0,'[false,null,[],[]]'),
-('2c01d5d75e25c46f','limited','54917887f00786bea546e9690f844efabcbc44b17220af5977a936228f91975d','mail',1798056000.0,NULL,NULL,0,'[false,null,[],[["mail","folder_name","Private",0]]]'),
-('523562f17141027a','gone','eb875b06c3cbbc36810ecc9575679c546795c9926ff803770d7d6411ef086b89','mail',1798056000.0,NULL,1798056000.0,1,'[false,null,[],[]]');
+('18445d5233223cf8','books','861bd838afd19385e4de1340c53eb57158704390a6060d5cf85b7f946242ee47','finance health',1798056000.0,NULL,NULL,0,'[false,null,[],[["finance","account","x",0],["health","connection_id","x",0]]]'),
+('46e095999b9f821b','keeper','d45ed62d85f35dc8e37d457084c5ffc78fadbcb02bd07432c4b1fdd9bd7db0fe','finance health mail contacts calendar home',1798056000.0,NULL,NULL,0,'[false,null,[],[]]'),
+('f485199df798e639','limited','5f80094096bf8c87f95c7003c1a687cd326dee53a050b00986b4ef9a564aa5b4','mail',1798056000.0,NULL,NULL,0,'[false,null,[],[["mail","folder_name","Private",0]]]'),
+('6caa27fab8f5bd33','gone','080713ed91cd0b4fe072dda4711b7bba17ec176da4e740841159328a44bb820f','mail',1798056000.0,NULL,1798056000.0,1,'[false,null,[],[]]');
 INSERT INTO "alert_channels" VALUES
-('alert-dbca5428','JSON',NULL,1798056000.0,NULL,NULL);
+('alert-bf18acfa','JSON',NULL,1798056000.0,NULL,NULL);
 INSERT INTO "calendar_series" VALUES
 ('import-calendar','choir@example.org','6df2ecc7f5b6ee44053e084c583cda3d',3,NULL,NULL,NULL,NULL,'[]','BEGIN:VCALENDAR
 BEGIN:VEVENT
@@ -1448,21 +1450,21 @@ INSERT INTO "import_rows" VALUES
 ('mail',0,13,'import-mail',X'08'),
 ('mail',0,14,'import-mail',X'08');
 INSERT INTO "imports" VALUES
-(1,'d2b504aa3c','import-health','export.zip','377d2c4730119ef1f83da56ea44b9c234a31568d420df6d55cd6bdb98f458f9c',1798056000.0,'2026-12-23','done',50,0,'{}','{"kind":"Apple Health export","as-of":"2026-12-23"}','[]','[]','[]','[]',NULL),
-(2,'73d00bbfff','import-mail','mail.mbox','5cb4870e2a527adc8359e0dc747da0866c4fe0f710e85d32eda9af15f93edd51',1798056000.0,'2026-12-23','done',2,0,'{}','{}','[]','[]','[]','[]',NULL),
-(3,'62a8419b4a','import-calendar','household.ics','eb4cee5a356ea5eca5387bf4f36ce96e3b9a4a9ca8e753e7c67c100dc33b2959',1798056000.0,'2026-12-23','done',3,0,'{}','{}','[]','[]','[]','[]',NULL),
-(4,'22b6713920','import-calendar','work.ics','62c9d5c5b2aa0c117a20bc4a10a58a8aada8df33882e52e40cbd89612774aca2',1798056000.0,'2026-12-23','done',186,0,'{}','{}','[]','[]','[]','[]',NULL),
-(5,'fabd268d88','import-calendar','personal.ics','7b3bfccdb2468e51a2d80030032c4bf9553880ea0ba50b2a93ec592ce20ae35c',1798056000.0,'2026-12-23','done',9,0,'{}','{}','[]','[]','[]','[]',NULL),
-(6,'56fc479678','import-contacts','contacts.vcf','fdcf702cb02ed8b11cad9c88e67eb4f6532dc8fff73b29e8b7ea3e1441aff871',1798056000.0,'2026-12-23','done',29,0,'{}','{}','[]','[]','[]','[]',NULL),
-(7,'75cfd8f7ac','import-finance','current-account.xml','50187ceb5ab7687c9e8f21240e22e748cfcad60808c3f41450c9a2b6d24506bf',1798056000.0,'2026-12-23','done',0,0,'{}','{"currency":"EUR"}','["hpre5qgyw3dq4exgts4zzjuh"]','[{"id":"hpre5qgyw3dq4exgts4zzjuh","name":"Current account","currency":"EUR","is_new":true,"source_id":"27d5b8b99e9f7144","called":["number:27d5b8b99e9f7144"],"stored_signs":{},"stated_signs":{}}]','[]','[]',NULL),
-(8,'96bf9d6e83','import-finance','savings-account.xml','938b3b072515ae2e14d9cea98c3dac3d5f9f46c17b0f6438350bb3f4f7eed1df',1798056000.0,'2026-12-23','done',0,0,'{}','{"currency":"EUR"}','["l2yrlrdy3sdzxsjz2dbxemyh"]','[{"id":"l2yrlrdy3sdzxsjz2dbxemyh","name":"Savings account","currency":"EUR","is_new":true,"source_id":"662c7f2d21e27c93","called":["number:662c7f2d21e27c93"],"stored_signs":{},"stated_signs":{}}]','[]','[]',NULL),
-(9,'54f52dba93','import-finance','card.csv','f876c6f9c40dcb2fdf5c140ad2f0622528716f2f712f545a51713f7cf4a2939d',1798056000.0,'2026-12-23','done',4,0,'{}','{"columns":"account=2,amount=5,category=4,currency=6,date=1,merchant=3","decimal":"point","encoding":"utf-8","signs":"as-written","currency":"EUR"}','["i54ntflk3w3njbdag2arbs4y"]','[{"id":"i54ntflk3w3njbdag2arbs4y","name":"Demo Card","currency":"EUR","is_new":true,"source_id":"85cf204e39a57a98","called":["name:85cf204e39a57a98"],"stored_signs":{"ea46e5b7fe052ee2":1},"stated_signs":{}}]','[]','[]',NULL),
-(10,'0fa853c9ca','import-finance','broker.ofx','947a9e44638b903110f410ef85b648f80a77c9c3df1becd31a7096d4dd35e0c7',1798056000.0,'2026-12-23','done',2,0,'{}','{"encoding":"utf-8","currency":"EUR"}','["q5z647jp2xpicucko3bfbhxo"]','[{"id":"q5z647jp2xpicucko3bfbhxo","name":"Investment 5678","currency":"EUR","is_new":true,"source_id":"8e03134422c1ccbc","called":["number:8e03134422c1ccbc"],"stored_signs":{},"stated_signs":{}}]','[]','[]',NULL),
-(11,'0aba3aa8f4','import-finance','saving.csv','e2e8ee80165855bcf11c16d7ea32c38ceb456cd355c46b9fe0786c57fa7d7d51',1798056000.0,'2026-12-23','done',1,0,'{"account":"Saver","currency":"EUR"}','{"columns":"amount=3,date=1,description=2","decimal":"point","encoding":"utf-8","signs":"as-written","currency":"EUR"}','["hafy36jp5f6vus3oc6iw3zvh"]','[{"id":"hafy36jp5f6vus3oc6iw3zvh","name":"Saver","currency":"EUR","is_new":true,"source_id":"e00cc7b208e0b3c2","called":["name:e00cc7b208e0b3c2"],"stored_signs":{"76cbeb4763957139":1},"stated_signs":{}}]','[]','[]',NULL),
-(12,'4d74aa439c','import-finance','rent.csv','f91c2e2aeeee189436e12fd71517b7a0f17bdfc744cd55339c1404c535ac0642',1798056000.0,'2026-12-23','done',3,0,'{"account":"Bills","currency":"EUR"}','{"columns":"amount=3,date=1","decimal":"point","encoding":"utf-8","signs":"as-written","currency":"EUR"}','["vukascfyt2p4fcuy7shizwzd"]','[{"id":"vukascfyt2p4fcuy7shizwzd","name":"Bills","currency":"EUR","is_new":true,"source_id":"3f4a047f45f9b6a0","called":["name:3f4a047f45f9b6a0"],"stored_signs":{"3 columns":1},"stated_signs":{}}]','[]','[]',NULL),
-(13,'cfa1e9a213','import-mail','hi.eml','5674bc76a8b68ebc142aed8bf16a5c92b1a183cd815e4bf226d2ba3a19ad21db',1798056000.0,'2026-12-23','done',1,0,'{}','{}','[]','[]','[]','[]',NULL),
-(14,'8b050f4e16','import-mail','hi.eml','11e512e21149c6d67632bc74905f58d96c55bb205623a0d7027856cce4cd10e5',1798056000.0,'2026-12-23','done',0,1,'{}','{}','[]','[]','[]','[]',NULL),
-(15,'ed503787b6','import-finance','closed.csv','eaf55571b11ecff770b164bd0ad0707d24dd85eb7b47c61ce0867b068c87cf88',1798056000.0,'2026-12-23','done',1,0,'{"account":"Closed","currency":"EUR"}','{"columns":"amount=3,date=1,description=2","decimal":"point","encoding":"utf-8","signs":"as-written","currency":"EUR"}','["kyn6gntdwujpp6gf7bsnranp"]','[{"id":"kyn6gntdwujpp6gf7bsnranp","name":"Closed","currency":"EUR","is_new":true,"source_id":"4e42c526fec580ec","called":["name:4e42c526fec580ec"],"stored_signs":{"76cbeb4763957139":1},"stated_signs":{}}]','[]','[]',NULL);
+(1,'acf539d99f','import-health','export.zip','33a62683eb9ea84c0a070b3fa45657070e0c878df48ee51ad5b7ea6001554760',1798056000.0,'2026-12-23','done',50,0,'{}','{"kind":"Apple Health export","as-of":"2026-12-23"}','[]','[]','[]','[]',NULL),
+(2,'a66b7a1c0f','import-mail','mail.mbox','5cb4870e2a527adc8359e0dc747da0866c4fe0f710e85d32eda9af15f93edd51',1798056000.0,'2026-12-23','done',2,0,'{}','{}','[]','[]','[]','[]',NULL),
+(3,'1260c3f5b8','import-calendar','household.ics','eb4cee5a356ea5eca5387bf4f36ce96e3b9a4a9ca8e753e7c67c100dc33b2959',1798056000.0,'2026-12-23','done',3,0,'{}','{}','[]','[]','[]','[]',NULL),
+(4,'606df0b015','import-calendar','work.ics','62c9d5c5b2aa0c117a20bc4a10a58a8aada8df33882e52e40cbd89612774aca2',1798056000.0,'2026-12-23','done',186,0,'{}','{}','[]','[]','[]','[]',NULL),
+(5,'47f74717e0','import-calendar','personal.ics','7b3bfccdb2468e51a2d80030032c4bf9553880ea0ba50b2a93ec592ce20ae35c',1798056000.0,'2026-12-23','done',9,0,'{}','{}','[]','[]','[]','[]',NULL),
+(6,'3f24943dfc','import-contacts','contacts.vcf','fdcf702cb02ed8b11cad9c88e67eb4f6532dc8fff73b29e8b7ea3e1441aff871',1798056000.0,'2026-12-23','done',29,0,'{}','{}','[]','[]','[]','[]',NULL),
+(7,'ef35b1fad1','import-finance','current-account.xml','50187ceb5ab7687c9e8f21240e22e748cfcad60808c3f41450c9a2b6d24506bf',1798056000.0,'2026-12-23','done',0,0,'{}','{"currency":"EUR"}','["hpre5qgyw3dq4exgts4zzjuh"]','[{"id":"hpre5qgyw3dq4exgts4zzjuh","name":"Current account","currency":"EUR","is_new":true,"source_id":"27d5b8b99e9f7144","called":["number:27d5b8b99e9f7144"],"stored_signs":{},"stated_signs":{}}]','[]','[]',NULL),
+(8,'04b0294884','import-finance','savings-account.xml','938b3b072515ae2e14d9cea98c3dac3d5f9f46c17b0f6438350bb3f4f7eed1df',1798056000.0,'2026-12-23','done',0,0,'{}','{"currency":"EUR"}','["l2yrlrdy3sdzxsjz2dbxemyh"]','[{"id":"l2yrlrdy3sdzxsjz2dbxemyh","name":"Savings account","currency":"EUR","is_new":true,"source_id":"662c7f2d21e27c93","called":["number:662c7f2d21e27c93"],"stored_signs":{},"stated_signs":{}}]','[]','[]',NULL),
+(9,'cf7d5efbb7','import-finance','card.csv','f876c6f9c40dcb2fdf5c140ad2f0622528716f2f712f545a51713f7cf4a2939d',1798056000.0,'2026-12-23','done',4,0,'{}','{"columns":"account=2,amount=5,category=4,currency=6,date=1,merchant=3","decimal":"point","encoding":"utf-8","signs":"as-written","currency":"EUR"}','["i54ntflk3w3njbdag2arbs4y"]','[{"id":"i54ntflk3w3njbdag2arbs4y","name":"Demo Card","currency":"EUR","is_new":true,"source_id":"85cf204e39a57a98","called":["name:85cf204e39a57a98"],"stored_signs":{"ea46e5b7fe052ee2":1},"stated_signs":{}}]','[]','[]',NULL),
+(10,'199f6f5766','import-finance','broker.ofx','947a9e44638b903110f410ef85b648f80a77c9c3df1becd31a7096d4dd35e0c7',1798056000.0,'2026-12-23','done',2,0,'{}','{"encoding":"utf-8","currency":"EUR"}','["q5z647jp2xpicucko3bfbhxo"]','[{"id":"q5z647jp2xpicucko3bfbhxo","name":"Investment 5678","currency":"EUR","is_new":true,"source_id":"8e03134422c1ccbc","called":["number:8e03134422c1ccbc"],"stored_signs":{},"stated_signs":{}}]','[]','[]',NULL),
+(11,'0ee97a56c1','import-finance','saving.csv','e2e8ee80165855bcf11c16d7ea32c38ceb456cd355c46b9fe0786c57fa7d7d51',1798056000.0,'2026-12-23','done',1,0,'{"account":"Saver","currency":"EUR"}','{"columns":"amount=3,date=1,description=2","decimal":"point","encoding":"utf-8","signs":"as-written","currency":"EUR"}','["hafy36jp5f6vus3oc6iw3zvh"]','[{"id":"hafy36jp5f6vus3oc6iw3zvh","name":"Saver","currency":"EUR","is_new":true,"source_id":"e00cc7b208e0b3c2","called":["name:e00cc7b208e0b3c2"],"stored_signs":{"76cbeb4763957139":1},"stated_signs":{}}]','[]','[]',NULL),
+(12,'5e2dcb7539','import-finance','rent.csv','f91c2e2aeeee189436e12fd71517b7a0f17bdfc744cd55339c1404c535ac0642',1798056000.0,'2026-12-23','done',3,0,'{"account":"Bills","currency":"EUR"}','{"columns":"amount=3,date=1","decimal":"point","encoding":"utf-8","signs":"as-written","currency":"EUR"}','["vukascfyt2p4fcuy7shizwzd"]','[{"id":"vukascfyt2p4fcuy7shizwzd","name":"Bills","currency":"EUR","is_new":true,"source_id":"3f4a047f45f9b6a0","called":["name:3f4a047f45f9b6a0"],"stored_signs":{"3 columns":1},"stated_signs":{}}]','[]','[]',NULL),
+(13,'b49644e764','import-mail','hi.eml','5674bc76a8b68ebc142aed8bf16a5c92b1a183cd815e4bf226d2ba3a19ad21db',1798056000.0,'2026-12-23','done',1,0,'{}','{}','[]','[]','[]','[]',NULL),
+(14,'3814985266','import-mail','hi.eml','11e512e21149c6d67632bc74905f58d96c55bb205623a0d7027856cce4cd10e5',1798056000.0,'2026-12-23','done',0,1,'{}','{}','[]','[]','[]','[]',NULL),
+(15,'3ed6a7beed','import-finance','closed.csv','eaf55571b11ecff770b164bd0ad0707d24dd85eb7b47c61ce0867b068c87cf88',1798056000.0,'2026-12-23','done',1,0,'{"account":"Closed","currency":"EUR"}','{"columns":"amount=3,date=1,description=2","decimal":"point","encoding":"utf-8","signs":"as-written","currency":"EUR"}','["kyn6gntdwujpp6gf7bsnranp"]','[{"id":"kyn6gntdwujpp6gf7bsnranp","name":"Closed","currency":"EUR","is_new":true,"source_id":"4e42c526fec580ec","called":["name:4e42c526fec580ec"],"stored_signs":{"76cbeb4763957139":1},"stated_signs":{}}]','[]','[]',NULL);
 INSERT INTO "key_views" VALUES
 ('1f832322ecb230a2','health','',1),
 ('ff9b698514614c70','finance','f2e1a01dfdc12a5596c9f244689042b7e980211282f5e991903fa53c701bdaa9',1);
@@ -1502,7 +1504,7 @@ INSERT INTO "meta" VALUES
 ('finance_accounts','cd46921cf93b8a4c18ce28cce4421366f69ff7ae27f63d7f8b5a345ca870885d');
 INSERT INTO "name_listings" VALUES
 ('import-calendar','calendar:calendar_name','{"beb83054e9179e4e":"b4c496750066f455","2bd4f69593993e28":"b4c496750066f455","909bec3cbc4e1de2":"b4c496750066f455","28c372b46396144c":"b4c496750066f455","2c04b34125c3d938":"b4c496750066f455","6c13cf08e976447d":"b4c496750066f455","4e625f17c545cbcc":"b4c496750066f455","f2ac15fe8ac28261":"b4c496750066f455","71c0d2c5529dac7b":"b4c496750066f455","10e84dcfd707f8c6":"b4c496750066f455","da979a145358dd49":"b4c496750066f455","07a3c62374d836f2":"b4c496750066f455","89588d5013ed48e7":"b4c496750066f455","454f93972ff51237":"b4c496750066f455","71a972ce4f577fa3":"b4c496750066f455","3b0e4bdcb251b255":"b4c496750066f455","a994f8b395e771c4":"b4c496750066f455","6bfe3fe9636cc235":"b4c496750066f455","fed65e0225a79192":"b4c496750066f455","c10dd6ca195db37b":"b4c496750066f455","45b4f283af58f10a":"b4c496750066f455"}'),
-('import-calendar','calendar:calendar_name+61bd714ad7924db8b72cc24a00e67dce','{"339a78bc8337afab":"4736e66a0c234c73","9000a262a0de95e8":"4736e66a0c234c73","be3335509e58257e":"4736e66a0c234c73","dc542c0500df4c12":"4736e66a0c234c73","97352092af36c52c":"4736e66a0c234c73","ad262f5f838850e6":"4736e66a0c234c73","238a71a31d2973e7":"4736e66a0c234c73","05ce27d30819baf9":"4736e66a0c234c73","0a70a6f08071e17a":"4736e66a0c234c73"}'),
+('import-calendar','calendar:calendar_name+be5637efd0374cb4aac801023d9f3686','{"339a78bc8337afab":"4736e66a0c234c73","9000a262a0de95e8":"4736e66a0c234c73","be3335509e58257e":"4736e66a0c234c73","dc542c0500df4c12":"4736e66a0c234c73","97352092af36c52c":"4736e66a0c234c73","ad262f5f838850e6":"4736e66a0c234c73","238a71a31d2973e7":"4736e66a0c234c73","05ce27d30819baf9":"4736e66a0c234c73","0a70a6f08071e17a":"4736e66a0c234c73"}'),
 ('import-finance','finance:account','{"ecd0343a115b2386":"c0480362c9531957","eeecdc03b52984b6":"b2dce7fc375b4728","4a8d4eb807138577":"85cf204e39a57a98","313a03a22c6bd9d8":"d1299e49e3cc733f","5c5180ab5f1bf170":"e00cc7b208e0b3c2","deb3ff9f40ea47af":"3f4a047f45f9b6a0","1c17f2890458d0c4":"4e42c526fec580ec"}'),
 ('mail-c17fcf11','mail:folder_name','{"c2f33691ccca148b":"8294b06f63d7f997"}'),
 ('mail-c17fcf11','mail:folder_name:past','{"c2f33691ccca148b":"2c5b4f6c5cb07666"}');
@@ -1513,12 +1515,12 @@ INSERT INTO "notices" VALUES
 ('','finance','The imported account ''Saver'' covers only up to 2026-11-03, so this range may lack its later transactions. The owner can import a newer file.','["finance.transaction"]',NULL,'2026-11-04T00:00:00Z','{"account_id":"hafy36jp5f6vus3oc6iw3zvh","account_name":"Saver","connection_id":"import-finance"}',NULL),
 ('mail-c17fcf11','window','It has a gap.','["mail"]',NULL,NULL,NULL,NULL);
 INSERT INTO "oauth_clients" VALUES
-('f935e46371d7e1e3a2df4da770232d0f','Helper','["https://agent.example/callback"]',NULL,1798056000.0,'2000623e3bade31a');
+('be2d45c377fe0449ac9acfa98dcf3cb6','Helper','["https://agent.example/callback"]',NULL,1798056000.0,'46e095999b9f821b');
 INSERT INTO "oauth_grants" VALUES
-('e6e49bfdeb59a5946a89a53d3a66493ec600c67a4080b08a56150b230eb4fbbf','f935e46371d7e1e3a2df4da770232d0f','2000623e3bade31a','c924df6f83dcf8fbe4f32384dcbd8021fbff1c08c0325c13be12650b49afe742','agent.example',1798056000.0,1798056000.0);
+('639102ad23148d6130eb5cca07659585f29c1bc2abb768652f0b430d42ebd13b','be2d45c377fe0449ac9acfa98dcf3cb6','46e095999b9f821b','d45ed62d85f35dc8e37d457084c5ffc78fadbcb02bd07432c4b1fdd9bd7db0fe','agent.example',1798056000.0,1798056000.0);
 INSERT INTO "oauth_tokens" VALUES
-('7c8ebf13f034d10f02b3adeecd3646d17e63d12192ef603c8aaa71c9de756902','e6e49bfdeb59a5946a89a53d3a66493ec600c67a4080b08a56150b230eb4fbbf','access',1798059600.0),
-('391151c5a89dd4423e4c11f5440c93ef8031b13d712c054036e449ddc981e22f','e6e49bfdeb59a5946a89a53d3a66493ec600c67a4080b08a56150b230eb4fbbf','refresh',1805832000.0);
+('ffd2f615e507f50b2ec06686e114ee6c4b2b238862062c5ff5d5e6a7978a6fd6','639102ad23148d6130eb5cca07659585f29c1bc2abb768652f0b430d42ebd13b','access',1798059600.0),
+('f2c306cfc7f8487700551dba817fd517497ad68a86c307790707c9278024d5a3','639102ad23148d6130eb5cca07659585f29c1bc2abb768652f0b430d42ebd13b','refresh',1805832000.0);
 INSERT INTO "occurrences" VALUES
 (1,'bd53wpsf2g6entbimsectztv',1,1798052400,1798056000,2461398,2461398,1798056000,0,NULL,NULL,1,'2026-12-23T19:00:00Z','2026-12-23T20:00:00Z',NULL,NULL,NULL,NULL,NULL,NULL),
 (2,'6snk4mib3bvpon5vn4jp7max',1,1798657200,1798660800,2461405,2461405,1798056000,0,NULL,NULL,1,'2026-12-30T19:00:00Z','2026-12-30T20:00:00Z',NULL,NULL,NULL,NULL,NULL,NULL),
@@ -1903,8 +1905,8 @@ INSERT INTO "samples" VALUES
 (47,10,1798047000,3600,2461398,0,1508,1798056000,'step_count',X'66A33CC2E22962391F23D9820C','1508.0',NULL,'1508'),
 (48,11,1798014600,36000,2461398,0,606,1798056000,'active_energy',X'FCAF0BB759751B3F9ECEDFD388','606.0',NULL,'606');
 INSERT INTO "sessions" VALUES
-('07da74641ff5ac9d34ae24dae0a0f15c6820dc3bbecbefaa9fe002828c9329d2','2000623e3bade31a',0,'2025-11-25',1798056000.0,NULL),
-('76c7ab9d3d59a3b3fc80ef500ef1d5300d7d2765a6c5f4f4706b3360e078db26','e530235433557beb',0,'2025-11-25',1798056000.0,NULL);
+('13376b0d2b65d6eb75bca7fc920af4ee47bb3fc004c4aba8bd72f5f427fa6213','18445d5233223cf8',0,'2025-11-25',1798056000.0,NULL),
+('9771372cc7e407b83204b0517d34be93d6a482e7b7217b853ae27285cce19788','46e095999b9f821b',0,'2025-11-25',1798056000.0,NULL);
 INSERT INTO "shared_amounts" VALUES
 ('2026-10-01','vukascfyt2p4fcuy7shizwzd','vukascfyt2p4fcuy7shizwzd',1,0),
 ('2026-11-01','vukascfyt2p4fcuy7shizwzd','vukascfyt2p4fcuy7shizwzd',1,0),
@@ -1938,9 +1940,9 @@ INSERT INTO "sync_state" VALUES
 INSERT INTO "unfinished_imports" VALUES
 ('import-mail','0000000000000000000000000000000000000000000000000000000000000000','cut short.mbox');
 INSERT INTO "vault" VALUES
-('ledger-key',X'1198AE7F25567EA418C1BEC7F99890A4EF4678B273637D1E7162B8B576342B27E47C9A68A0CF8C5C32E867D8F2C8ADCB46D64C6E5F5BF94C1F5443E8'),
-('credential:c17fcf11ebb322bc72fdc76e1deb4e708dcbf68d575dc6bdda2f0897a64cf920',X'BCDEE75D5AEC2C5F9E8308DBECE58E7EBC79C12AB7E9F4FE609F97BB052DDF3AD402F042E30010253F6B379B712DDBA9BA28B96D1F31DD2BDF65BCF9A8'),
-('alert:alert-dbca5428',X'35D091169B8EC68290FB4D6C46A8A91F1157560DD543C3FB47FBD7F4529C2F2229C0C9426EB53620F7319BC996A1D209FECD6829AF7C90B46BBFB6750B');
+('ledger-key',X'B1311CE2D666E2C068FB90905F87114C29AC9A189CAA6D968E5C0BB9D3A27738BF587FB1C4A1241CE8CB4070E383D6B5FB96B99F8610423CD7931EBB'),
+('credential:c17fcf11ebb322bc72fdc76e1deb4e708dcbf68d575dc6bdda2f0897a64cf920',X'0F5228603530276CAA28A1A9170DC5DDF200C9628D82E3175ADB2F1E6E3BD78E8A119231A535E39D0C5F17400C95E27EFE35E3A26EF568D87C4F89A7A8'),
+('alert:alert-bf18acfa',X'46B0B623332A367E1277AD10259D99A7D5F2E354FC05F455AC3C8191DD52D7A4B271C80A435F889E5CA4773817E1B753498760602AC6CC5CD600ED9CAD');
 INSERT INTO "zone_offsets" VALUES
 ('0001-01-01T00:00:00Z','+0 seconds');
 CREATE TRIGGER mail_text_insert AFTER INSERT ON records_mail BEGIN
