@@ -25,6 +25,8 @@ from tests.support.sources import ScriptedSource
 
 TEMPLATES = Path(postern.console.__file__).with_name("templates")
 LONG = "W" + "n" * 59
+FOR_ANYONE = {"signed_out.html", "missing.html", "approvals/link.html"}
+"""These are served with no sign-in, as the consent page is."""
 
 
 @pytest.mark.parametrize(
@@ -185,39 +187,50 @@ async def open_long_names(console):
     await console.get("/data/finance.transaction", q="9.99", amount="much")
 
 
-@pytest.mark.timeout(600)
-async def test_every_page_is_sound_when_empty_when_full_and_after_a_refusal(
-    tmp_path, seen, chromium
-):
-    source = ScriptedSource()
+async def open_everything(console, source, seen):
+    """Needs the demo's household, and ends by signing out."""
+    await open_the_agents(console, seen)
+    await open_an_approval(console)
+    await open_long_names(console)
+    await open_the_sources(console, source)
+    await open_an_import(console)
+    await open_each_fixed_address(console)
+    for key in OBJECTS:
+        await console.get((await console.get(f"/data/{key}")).tree.xpath("//tbody//@href")[0])
+    assert (await console.get("/ledger", decision="maybe", since="soon")).status == 400
+    assert (await console.post("/system/erase", target="all", confirm="no")).status == 400
+    assert (await console.post("/system/backup", passphrase="a")).status == 400
+    assert (await console.get("/approve/nothing")).status == 404
+    assert (await console.get("/sources/nothing")).status == 404
+    console.http.headers["Accept"] = "text/html"
+    assert "No such page" in (await console.get("/nothing")).text
+    assert (await console.post("/sign-out")).status == 401
+    assert left_out(seen) == set(), "Open a page that uses each of these in `open_everything`."
+
+
+@pytest.fixture
+def source():
+    return ScriptedSource()
+
+
+@pytest.fixture
+async def with_every_page(tmp_path, source):
     connectors = source.connectors()
     connectors["scripted"] = replace(connectors["scripted"], options=(BODIES,))
-    async with (
-        open_gateway(tmp_path / "data", connectors, MCP_PUBLIC_URL=ORIGIN) as gateway,
-        open_console(gateway) as console,
-        AsyncExitStack() as stack,
-    ):
+    async with open_gateway(tmp_path / "data", connectors, MCP_PUBLIC_URL=ORIGIN) as started:
+        yield started
+
+
+@pytest.mark.timeout(600)
+async def test_every_page_is_sound_when_empty_when_full_and_after_a_refusal(
+    with_every_page, source, seen, chromium
+):
+    gateway = with_every_page
+    async with open_console(gateway) as console, AsyncExitStack() as stack:
         await open_each_fixed_address(console)
         assert "agents/_new_key.html" in left_out(seen)
         await demo_household(gateway.parts, stack)
-        await open_the_agents(console, seen)
-        await open_an_approval(console)
-        await open_long_names(console)
-        await open_the_sources(console, source)
-        await open_an_import(console)
-        await open_each_fixed_address(console)
-        for key in OBJECTS:
-            await console.get((await console.get(f"/data/{key}")).tree.xpath("//tbody//@href")[0])
-        assert (await console.get("/ledger", decision="maybe", since="soon")).status == 400
-        assert (await console.post("/system/erase", target="all", confirm="no")).status == 400
-        assert (await console.post("/system/backup", passphrase="a")).status == 400
-        assert (await console.get("/approve/nothing")).status == 404
-        assert (await console.get("/sources/nothing")).status == 404
-        console.http.headers["Accept"] = "text/html"
-        assert "No such page" in (await console.get("/nothing")).text
-        assert (await console.post("/sign-out")).status == 401
-
-        assert left_out(seen) == set(), "Open a page that uses each of these in this test."
+        await open_everything(console, source, seen)
         async with open_viewer(chromium, gateway) as viewer:
             faults = [
                 f"{address}: {fault}"
@@ -225,6 +238,32 @@ async def test_every_page_is_sound_when_empty_when_full_and_after_a_refusal(
                 for fault in await viewer.faults_in(html)
             ]
         assert not faults, "\n".join(faults)
+
+
+async def test_a_waiting_request_shows_on_every_page_that_needs_a_sign_in(
+    with_every_page, source, seen, monkeypatch
+):
+    gateway = with_every_page
+    # The test above validates these pages, which is most of the cost of opening them.
+    monkeypatch.setattr("tests.support.console.faults_in", lambda html: [])
+    async with AsyncExitStack() as stack:
+        await demo_household(gateway.parts, stack)
+        agent = await gateway.agent("butler", ["home"], limits={"ask": "all"})
+        asking = Asking(gateway, agent, None, None)
+        await asking.shows(entity_id=DOOR)
+        call, request = await asking.ask()
+        async with open_console(gateway) as console:
+            await open_everything(console, source, seen)
+        await asking.decide(request, "deny")
+        await call
+
+    button = f"//*[@data-live='/approvals/banner']//*[@action='/approvals/{request['id']}/approve']"
+    for page, names in seen.items():
+        if names & FOR_ANYONE or page.url.path == "/authorize":
+            assert request["id"] not in page.html, page.url
+        elif "<html" in page.html:
+            assert page.tree.xpath(button), page.url
+            assert "butler asks for your approval" in page.text, page.url
 
 
 async def test_a_planted_fault_is_found_in_the_view_that_has_it(gateway, console, chromium):
