@@ -5,17 +5,23 @@ import re
 from contextlib import asynccontextmanager
 
 import anyio
+import pytest
 from yarl import URL
 
 from tests.providers.home_assistant.home import Home
 from tests.rig.proxy import HouseProxy
 from tests.support.alerts import receiving
 from tests.support.clock import eventually
+from tests.support.gateway import AdminError
 
 DENIED = "denied by the owner; nothing was sent"
 TOO_LATE = "not approved in time; nothing was sent"
 DOOR = "lock.front_door"
 UNLOCK = {"action_id": "home.lock.unlock", "params": {"entity_id": DOOR}}
+
+in_both_houses = pytest.mark.parametrize(
+    "asking", ["simulated", pytest.param("real_house", marks=pytest.mark.newest)], indirect=True
+)
 
 
 class Asking(Home):
@@ -47,12 +53,45 @@ class Asking(Home):
         rows = await self.gateway.ledger(tool="invoke_action")
         return [(row["decision"], row["outcome"], row["reason"]) for row in reversed(rows)]
 
+    async def sends(self):
+        """The targets of each service call that the house has had."""
+        return self.targets_sent
+
+
+class WitnessedAsking(Asking):
+    """Takes a real house's own word for what it was sent. `witness` follows its service calls."""
+
+    async def sends(self):
+        calls = {}
+
+        async def caught_up():
+            await self.witness.ask("ping")
+            # A group passes a call on to its members, in the same context.
+            for event in self.witness.events:
+                calls.setdefault(event["context"]["id"], event["data"]["service_data"])
+            return len(calls) >= len(self.proxy.service_calls)
+
+        await eventually(caught_up)
+        return [each["entity_id"] for each in calls.values()]
+
+
+def cancellation(id_):
+    return {"jsonrpc": "2.0", "method": "notifications/cancelled", "params": {"requestId": id_}}
+
+
+async def assert_over(asking, request):
+    assert (waiting := await asking.waiting()) == [], waiting
+    with pytest.raises(AdminError, match="nothing was sent"):
+        await asking.decide(request)
+    assert (sends := await asking.sends()) == [], f"the house was sent {sends}"
+
 
 @asynccontextmanager
-async def asking_in(gateway, house):
+async def asking_in(gateway, house, kind=Asking):
     async with HouseProxy(house.url) as proxy:
         agent = await gateway.agent("butler", ["home"], limits={"ask": "all"})
-        asking = Asking(gateway, agent, proxy, house.token)
+        asking = kind(gateway, agent, proxy, house.token)
+        asking.house = house
         await asking.connect()
         yield asking
 

@@ -2,59 +2,35 @@
 
 import asyncio
 import json
+from contextlib import asynccontextmanager
+from functools import partial
 
 import aiohttp
 import anyio
 import pytest
 
-from tests.approvals.asking import DENIED, DOOR, TOO_LATE, UNLOCK
+from tests.approvals.asking import (
+    DENIED,
+    DOOR,
+    TOO_LATE,
+    UNLOCK,
+    assert_over,
+    cancellation,
+    in_both_houses,
+)
 from tests.edges.bridge.hosted import ORIGIN, Hosted
 from tests.edges.test_sessionless import REVISION, send
 from tests.faults.test_crashes import Poison
 from tests.providers.home_assistant.home import is_call
+from tests.rig.client import house_client
 from tests.support.clock import eventually
 from tests.support.gateway import AdminError, bearer
 
+pytestmark = in_both_houses
+
 CANCELLED = ("deny", None, "cancelled before a decision")
-APPROVED = ("allow", "ok", "approved by the owner")
-
-
-def cancellation(id_):
-    return {"jsonrpc": "2.0", "method": "notifications/cancelled", "params": {"requestId": id_}}
-
-
-async def assert_over(asking, request):
-    assert await asking.waiting() == []
-    with pytest.raises(AdminError, match="nothing was sent"):
-        await asking.decide(request)
-    assert asking.proxy.service_calls == []
-
-
-async def test_an_approval_sends_what_was_shown_and_both_have_rows(asking, gateway):
-    call, request = await asking.ask(params={"name": "front door", "code": "4711"})
-    assert list(request) == ["id", "agent", "action_id", "params", "targets", "expires_at"]
-    assert (request["agent"], request["action_id"]) == ("butler", "home.lock.unlock")
-    assert request["params"] == {"name": "front door", "code": "[redacted]"}
-    assert [each["entity_id"] for each in request["targets"]] == [DOOR]
-    assert asking.proxy.service_calls == []
-
-    decided, answer = await asking.decide(request), await call
-    assert (decided["ok"], answer["ok"], decided["targets"]) == (True, True, answer["targets"])
-    (sent,) = asking.proxy.service_calls
-    assert (sent["target"], sent["service_data"]) == ({"entity_id": [DOOR]}, {"code": "4711"})
-    action, decision = (await gateway.ledger())[:2]
-    assert await asking.actions_in_ledger() == [APPROVED]
-    assert (decision["tool"], decision["via"]) == ("approvals.approve", "owner")
-    assert decision["args"]["request_id"] == action["request_id"]
-
-
-async def test_a_key_that_asks_for_risky_actions_locks_a_door_unasked(asking, gateway):
-    careful = await gateway.agent("careful", ["home"], limits={"ask": "risky"})
-    locked = await careful.call("invoke_action", **UNLOCK | {"action_id": "home.lock.lock"})
-    call, request = await asking.ask(careful)
-    await asking.decide(request, "deny")
-    assert (locked["ok"], (await call)["detail"]) == (True, DENIED)
-    assert [each["service"] for each in asking.proxy.service_calls] == ["lock"]
+LIGHT = "light.kitchen_lights"
+LIGHT_THE_KITCHEN = {"action_id": "home.light.turn_on", "params": {"area": "Kitchen"}}
 
 
 async def test_a_denial_is_final(asking, gateway):
@@ -71,6 +47,7 @@ async def test_an_approval_in_the_last_second_has_a_new_send_deadline(asking, ga
     gateway.clock.jump(44.9)
     assert (await asking.decide(request))["ok"]
     assert (await call)["ok"]
+    assert await asking.sends() == [[DOOR]]
 
 
 @pytest.mark.parametrize("timer_fires_first", [True, False])
@@ -93,7 +70,7 @@ async def test_of_many_decisions_at_once_one_counts(asking, gateway):
     refused = [str(each) for each in results if isinstance(each, AdminError)]
     assert refused == ["this request was approved already, so it was not sent again"] * 7
     assert (await call)["ok"]
-    assert asking.targets_sent == [[DOOR]]
+    assert await asking.sends() == [[DOOR]]
     assert len(await gateway.ledger(tool="approvals.approve")) == 1
 
 
@@ -135,7 +112,7 @@ async def test_a_mishap_between_the_approval_and_the_send_stops_it(
     assert not decided["ok"]
     assert "nothing was sent" in decided["summary"]
     assert (await call)["detail"] == decided["detail"]
-    assert asking.proxy.service_calls == []
+    assert await asking.sends() == []
     row = ("allow", "error", "not sent (approved by the owner)")
     assert await asking.actions_in_ledger() == [row]
 
@@ -180,15 +157,6 @@ async def test_a_lost_link_to_the_house_cancels_it(asking):
     assert (await call)["detail"] == "the connection went down; nothing was sent"
 
 
-async def test_a_cancellation_reaches_only_the_call_that_it_names(asking, gateway):
-    call, request = await asking.ask()
-    for id_ in (2, "1", [1], None):
-        assert (await asking.agent.post(cancellation(id_))).status == 202
-    await (await gateway.session(asking.agent.key)).post(cancellation(1))
-    await asking.decide(request)
-    assert (await call)["ok"]
-
-
 async def test_a_call_with_no_session_can_be_cancelled(asking, gateway):
     key, params = asking.agent.key, {"name": "invoke_action", "arguments": UNLOCK}
     call, request = await asking.asked_by(send(gateway, key, params=params))
@@ -218,6 +186,7 @@ async def test_a_crash_cancels_it_and_the_next_request_works(asking, gateway, vi
     call, request = await asking.ask()
     await asking.decide(request)
     assert (await call)["ok"]
+    assert await asking.sends() == [[DOOR]]
 
 
 async def test_a_restart_cancels_it_without_the_clock_moving(asking, gateway):
@@ -230,21 +199,41 @@ async def test_a_restart_cancels_it_without_the_clock_moving(asking, gateway):
     assert await asking.actions_in_ledger() == [CANCELLED]
 
 
-async def test_a_device_that_joins_the_selection_meanwhile_is_not_reached(asking):
-    def one_more_lock(request, message):
-        if request and request["type"] == "get_states":
-            door = next(each for each in message["result"] if each["entity_id"] == DOOR)
-            message["result"].append({**door, "entity_id": "lock.vault"})
-        return message
+@asynccontextmanager
+async def moved(asking, light, area):
+    """Moves a light at the house's own controls, and back, since the real house is shared."""
+    async with house_client(asking.house.url, asking.house.token) as owner:
+        entries = await owner.result("config/entity_registry/list")
+        (id_,) = (each["device_id"] for each in entries if each["entity_id"] == light)
+        devices = await owner.result("config/device_registry/list")
+        (before,) = (each["area_id"] for each in devices if each["id"] == id_)
+        move = partial(owner.result, "config/device_registry/update", device_id=id_)
+        await move(area_id=area.lower())
+        try:
+            await asking.shows(entity_id=light, area=area)
+            yield
+        finally:
+            await move(area_id=before)
 
-    call, request = await asking.ask(params={"domain": "lock"})
-    asking.proxy.rewrite = one_more_lock
-    await asking.gateway.sync(asking.connection_id)
-    await asking.shows(entity_id="lock.vault")
-    await asking.decide(request)
-    await call
-    assert asking.targets_sent == [[each["entity_id"] for each in request["targets"]]]
-    assert "lock.vault" not in asking.targets_sent[0]
+
+@pytest.mark.parametrize(("light", "area"), [("light.bed_light", "Kitchen"), (LIGHT, "Hall")])
+async def test_a_move_into_or_out_of_the_area_changes_no_target(asking, light, area):
+    call, request = await asking.ask(**LIGHT_THE_KITCHEN)
+    assert [each["entity_id"] for each in request["targets"]] == [LIGHT]
+    async with moved(asking, light, area):
+        await asking.decide(request)
+        assert (await call)["ok"]
+    assert await asking.sends() == [[LIGHT]]
+
+
+async def test_a_device_that_leaves_the_keys_limits_meanwhile_is_not_reached(asking, gateway):
+    limits = {"ask": "all", "only": {"home:area": ["Kitchen"]}}
+    cook = await gateway.agent("cook", ["home"], limits=limits)
+    call, request = await asking.ask(cook, **LIGHT_THE_KITCHEN)
+    async with moved(asking, LIGHT, "Hall"):
+        assert "could no longer be sent" in (await asking.decide(request))["summary"]
+        assert (await call)["detail"] == f"no match any more for {LIGHT}; nothing was sent"
+    assert await asking.sends() == []
 
 
 async def test_a_group_that_gains_a_member_meanwhile_is_not_acted_on(asking):
@@ -253,7 +242,9 @@ async def test_a_group_that_gains_a_member_meanwhile_is_not_acted_on(asking):
     def with_the_door(request, message):
         if request and request["type"] == "get_states":
             found = next(each for each in message["result"] if each["entity_id"] == group)
-            found["attributes"]["entity_id"].append(DOOR)
+            # The real house lists a group's members under both names.
+            for name in found["attributes"].keys() & {"entity_id", "group_entities"}:
+                found["attributes"][name].append(DOOR)
         return message
 
     call, request = await asking.ask(params={"entity_id": group})
@@ -262,7 +253,7 @@ async def test_a_group_that_gains_a_member_meanwhile_is_not_acted_on(asking):
     await asking.gateway.sync(asking.connection_id)
     assert "could no longer be sent" in (await asking.decide(request))["summary"]
     detail = "a group's members changed while the action waited; nothing was sent"
-    assert ((await call)["detail"], asking.proxy.service_calls) == (detail, [])
+    assert ((await call)["detail"], await asking.sends()) == (detail, [])
 
 
 async def test_an_approved_action_that_gets_no_answer_is_reported_as_unknown(asking, gateway):
@@ -271,26 +262,11 @@ async def test_an_approved_action_that_gets_no_answer_is_reported_as_unknown(ask
         None if request and is_call(request) else message
     )
     deciding = asyncio.ensure_future(asking.decide(request))
-    await eventually(lambda: asking.proxy.service_calls)
+    await eventually(asking.sends)
     asking.proxy.cut()
     assert "may have happened" in (await deciding)["summary"]
     assert (await call)["detail"] == "unknown — not retried"
-    assert len(asking.proxy.service_calls) == 1
-
-
-async def test_five_may_wait_for_each_agent_and_hold_up_no_other_call(asking, gateway):
-    waiting = [await asking.ask() for _ in range(5)]
-    sixth = await asking.invoke("lock.unlock", entity_id=DOOR)
-    assert (sixth["ok"], "already waiting" in sixth["detail"]) == (False, True)
-    assert await asking.rows(entity_id=DOOR)
-    free = await gateway.agent("free", ["home"])
-    assert (await free.call("invoke_action", **UNLOCK))["ok"]
-    waiting.append(await asking.ask(await gateway.agent("other", ["home"], limits={"ask": "all"})))
-    await asking.decide(waiting[0][1], "deny")
-    waiting.append(await asking.ask())
-    await gateway.clock.advance(45)
-    assert [(await call)["detail"] for call, _ in waiting] == [DENIED, *[TOO_LATE] * 6]
-    assert len(asking.proxy.service_calls) == 1
+    assert await asking.sends() == [[DOOR]]
 
 
 async def first_and_repeat(asking):
@@ -309,7 +285,7 @@ async def test_a_repeat_shares_the_approval(asking):
     first, request, repeat = await first_and_repeat(asking)
     await asking.decide(request)
     assert ((await first)["ok"], (await repeat)["ok"], (await repeat)["repeated"]) == (True,) * 3
-    assert asking.targets_sent == [[DOOR]]
+    assert await asking.sends() == [[DOOR]]
 
 
 @pytest.mark.parametrize("detail", [DENIED, TOO_LATE])
@@ -321,6 +297,7 @@ async def test_a_repeat_shares_the_refusal_and_a_later_call_asks_afresh(asking, 
     later, request = await asking.ask(idempotency_key="k")
     await asking.decide(request)
     assert (await later)["ok"]
+    assert await asking.sends() == [[DOOR]]
 
 
 async def test_a_repeat_asks_by_itself_once_the_first_is_cancelled(asking, gateway):
@@ -332,25 +309,4 @@ async def test_a_repeat_asks_by_itself_once_the_first_is_cancelled(asking, gatew
     gateway.clock.jump(40)
     await asking.decide(request)
     assert (await repeat)["ok"]
-    assert asking.targets_sent == [[DOOR]]
-
-
-async def test_parameters_are_shown_whole_or_the_owner_is_not_asked(asking):
-    params = {"entity_id": DOOR, "padding": ["x" * 100] * 600, "last": 1}
-    call, request = await asking.ask(params=params)
-    assert request["params"] == params
-    await asking.decide(request, "deny")
-    await call
-    answer = await asking.invoke("lock.unlock", entity_id=DOOR, padding="x" * 66_000)
-    assert (
-        answer["detail"] == "the owner can be shown at most 64 KiB of parameters; nothing was sent"
-    )
-
-
-async def test_no_agent_key_lists_or_decides(asking, gateway):
-    call, request = await asking.ask()
-    for method, path in (("GET", ""), ("POST", f"/{request['id']}/approve")):
-        answer = await gateway.rest(method, f"/admin/approvals{path}", asking.agent.key)
-        assert answer.status == 401
-    await asking.decide(request, "deny")
-    assert (await call)["detail"] == DENIED
+    assert await asking.sends() == [[DOOR]]

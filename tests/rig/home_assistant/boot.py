@@ -16,6 +16,7 @@ from homeassistant.components.http import config as http_config
 from homeassistant.components.http.server import HomeAssistantHTTP
 from homeassistant.components.network import util as network_util
 from homeassistant.components.recorder import get_instance
+from homeassistant.core import callback
 from homeassistant.helpers import (
     area_registry,
     device_registry,
@@ -59,6 +60,7 @@ def run(listener, report):
             await hass.async_block_till_done()
             _add_areas(hass)
             _add_add_on(hass)
+            _let_locks_hurry(hass)
             await _add_shopping_list(hass)
             await _add_past(hass)
             await hass.async_block_till_done()
@@ -141,6 +143,19 @@ def _add_add_on(hass):
         "switch", "hassio", "music", suggested_object_id="music_add_on"
     )
     hass.states.async_set(entry.entity_id, "on", {"friendly_name": "Music add-on"})
+
+
+def _let_locks_hurry(hass):
+    """A demo lock takes two real seconds to turn, which the event `rig_hurry` switches off."""
+    from homeassistant.components.demo import lock
+
+    usual = lock.LOCK_UNLOCK_DELAY
+
+    @callback
+    def switch(event):
+        lock.LOCK_UNLOCK_DELAY = 0 if event.data["on"] else usual
+
+    hass.bus.async_listen("rig_hurry", switch)
 
 
 async def _add_shopping_list(hass):
