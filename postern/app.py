@@ -177,7 +177,7 @@ def _agent_app(gateway: Gateway, sockets: Sockets) -> web.Application:
         sockets,
         gateway.sessionless["mcp"],
     )
-    port.add_routes(app.router, cors)
+    port.add_routes(app, cors)
     return app
 
 

@@ -5,12 +5,15 @@ import errno
 import ipaddress
 import socket
 from collections import Counter
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable
 from contextlib import asynccontextmanager, closing
+from functools import partial
+from typing import Any
 
 from aiohttp import web
 from aiohttp.abc import AbstractAccessLogger
 
+from postern.edges.middleware import Handler
 from postern.edges.sockets import ClientSocket, Sockets
 from postern.settings import StartError
 
@@ -23,6 +26,9 @@ MAX_HEADERS = 64
 IDLE_SECONDS = 130
 # Left to itself, the kernel would hold megabytes for each client that does not read.
 SEND_BUFFER_BYTES = 128 << 10
+
+DIRECT_POST: web.AppKey[tuple[str, Handler]] = web.AppKey("direct_post")
+"""The path and handler of an application's busiest route, which must need no middleware."""
 
 
 def bind(host: str, port: int, host_setting: str, port_setting: str) -> socket.socket:
@@ -81,6 +87,9 @@ async def serving(
     try:
         new_handler = runner.server
         assert new_handler is not None
+        if DIRECT_POST in app:
+            routed = new_handler.request_handler
+            new_handler.request_handler = partial(_direct_or_routed, *app[DIRECT_POST], routed)
         server = await asyncio.get_running_loop().create_server(
             lambda: ClientSocket(sockets, new_handler()), sock=listener, backlog=BACKLOG
         )
@@ -88,3 +97,15 @@ async def serving(
             yield server
     finally:
         await runner.cleanup()
+
+
+def _direct_or_routed(
+    path: str, direct: Handler, routed: Handler, request: Any
+) -> Awaitable[web.StreamResponse]:
+    """Passes by the router and the response hooks where they have nothing to do, to save CPU.
+
+    The router answers `Expect`, and a hook answers `Origin`.
+    """
+    is_plain = "Expect" not in request.headers and "Origin" not in request.headers
+    is_direct = is_plain and request.method == "POST" and request.path == path
+    return direct(request) if is_direct else routed(request)

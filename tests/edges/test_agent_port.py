@@ -70,6 +70,14 @@ async def test_host_and_origin(tmp_path, headers, accepted):
     assert accepted or "MCP_ALLOWED_HOSTS" in message
 
 
+async def test_a_client_that_waits_for_100_continue_is_answered(gateway):
+    session = await gateway.agent("a", [])
+    answer = await gateway.request(
+        "POST", gateway.mcp_url, session.headers, json=rpc("ping"), expect100=True
+    )
+    assert answer.json["result"] == {}
+
+
 async def test_the_body_limit_is_exactly_one_mebibyte(gateway):
     async def chunks(body):
         yield body

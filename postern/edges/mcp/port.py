@@ -21,6 +21,7 @@ from postern.core.ledger import new_request_id
 from postern.core.shares import LARGE_REPLY_BYTES, Shares
 from postern.edges.cors import Cors
 from postern.edges.http import BodyTooLarge, HostPolicy, bearer_key, receive_body
+from postern.edges.listener import DIRECT_POST
 from postern.edges.mcp import jsonrpc, methods
 from postern.edges.mcp.authenticator import Authenticator, Bearer
 from postern.edges.mcp.cancellations import Cancellations
@@ -73,7 +74,8 @@ class AgentPort:
             503: {"Retry-After": "5"},
         }
 
-    def add_routes(self, router: web.UrlDispatcher, cors: Cors) -> None:
+    def add_routes(self, app: web.Application, cors: Cors) -> None:
+        router, app[DIRECT_POST] = app.router, ("/mcp", self._handle)
         cors.allow(router, "/mcp", METHODS, self._handle)
         router.add_route("*", "/mcp", self._handle)
         router.add_route("*", "/{path:[\\s\\S]*}", self._handle)

@@ -37,7 +37,6 @@ _STEPS_BETWEEN_CLOCK_CHECKS = 2_000
 _STEPS_BETWEEN_STOP_CHECKS = 20_000_000
 _ROWS_BETWEEN_SIZE_CHECKS = 32
 _LOCK_WAIT_SECONDS = 2.0
-_PAGE_CACHE_KIB = 8_192
 _THREAD_STATEMENTS = 8
 
 Rows = list[tuple[Any, ...]]
@@ -158,8 +157,8 @@ class DiskCache(CacheReader):
 
     def __init__(self, path: Path | str, **limits: Any) -> None:
         self._uri = Path(path).absolute().as_uri() + "?mode=ro"
+        # A larger page cache than SQLite's 2 MB slows scattered reads, and every write empties it.
         conn = sqlite3.connect(self._uri, uri=True, timeout=0, isolation_level=None)
-        conn.execute(f"PRAGMA cache_size = -{_PAGE_CACHE_KIB}")
         super().__init__(conn, **limits)
         self._spare: list[sqlite3.Connection] = []
         self._spare_lock = threading.Lock()
