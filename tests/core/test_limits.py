@@ -93,9 +93,10 @@ async def test_a_label_with_a_comma_is_one_label(gateway, kind, label, subjects)
     assert sorted(row["subject"] for row in found) == subjects
 
 
-async def test_a_file_that_takes_labels_off_says_so_and_its_advice_works(gateway):
+@pytest.mark.parametrize("header", ["", "X-Gmail-Labels:\n"])
+async def test_a_file_that_takes_labels_off_says_so_and_its_advice_works(gateway, header):
     takeout = mbox(a="Inbox,Private", b="Inbox")
-    plain = takeout.replace("X-Gmail-Labels: Inbox,Private\n", "")
+    plain = takeout.replace("X-Gmail-Labels: Inbox,Private\n", header)
     await gateway.import_file(takeout, "takeout.mbox")
     agent = await gateway.agent("a", ["mail"], limits={"except": {"mail:folder_name": ["Private"]}})
     for options in {"dry_run": "1"}, {}:

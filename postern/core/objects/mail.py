@@ -29,9 +29,7 @@ MESSAGE = ObjectType(
             "A role: inbox, sent, drafts, spam, trash, archive or other.",
             lower_case=True,
         ),
-        Field(
-            "folder_name", Kind.TEXT, "In any language. For Gmail, all its labels: use contains."
-        ),
+        Field("folder_name", Kind.TEXT, "In any language. For Gmail, filter labels instead."),
     ),
     later_fields=(
         Field("cc_addresses", Kind.LIST, "Cc alone."),
@@ -58,7 +56,7 @@ MESSAGE = ObjectType(
             bulky=True,
             in_passages=True,
         ),
-        Field("labels", Kind.LIST, "Gmail's labels, if selected.", bulky=True),
+        Field("labels", Kind.LIST, "Gmail's, if selected. Use contains.", bulky=True),
     ),
     has_copies=True,
     copies_differ_in=("folder", "folder_name", "labels", "thread_id", "connection_id", "id"),

@@ -204,7 +204,7 @@ def _states(
 
     One bad message, or a limit, can fail the fetch of a range. Searches then give the flags.
     """
-    if folder.is_all_mail or not last.get("failed"):
+    if folder.labelled or not last.get("failed"):
         same = last.get("uidvalidity") == mark["uidvalidity"]
         modseq = last.get("highestmodseq") if same else None
         usable = modseq and modseq <= (mark.get("highestmodseq") or 0)
@@ -217,7 +217,7 @@ def _states(
                 if b"FLAGS" in reply
             }
         except ImapRefused as error:
-            if folder.is_all_mail or error.is_throttle or isinstance(error, InvalidReply):
+            if folder.labelled or error.is_throttle or isinstance(error, InvalidReply):
                 raise
     found = [client.search(flag, "SINCE", since) for flag in ("UNSEEN", "FLAGGED", "ANSWERED")]
     if not all(each.complete for each in found):

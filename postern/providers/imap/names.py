@@ -47,11 +47,13 @@ class FolderNames:
             if row := cached.get(each.source_id):
                 lost |= _own_labels(row.raw) - own
         unknown = found - self._labels.keys()
-        may_differ = lost or (found and writer.is_limited("folder_name"))
+        # Trash and Spam are listed too, and take other names when Gmail's language changes.
+        moved = {k: v for k, v in _validities(self._before).items() if v and k not in self._now}
+        may_differ = lost or moved or (found and writer.is_limited("folder_name"))
         if not (unknown or (may_differ and not self._listed)):
             return
         # A label that is not shown in IMAP, or is from before any listing, has only its name.
-        before = dict.fromkeys(lost) | self._labels
+        before = dict.fromkeys(lost) | moved | self._labels
         unlisted = {name for name, validity in before.items() if validity is None}
         labels = dict.fromkeys(found | (unlisted - lost if unknown else unlisted))
         labels |= await link.run(list_labels)

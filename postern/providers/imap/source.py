@@ -135,14 +135,14 @@ class ImapSource(TextSource):
             return None
         name = place["mailbox"]
         role = (self.stored.state(FOLDER, name) or {}).get("role", "other")
-        folder = ImapFolder(name, role, labelled="labels" in place)
         async with self._links.borrowed() as link:
-            return await link.run(_read_one, folder, place["uidvalidity"], place["uid"])
+            return await link.run(_read_one, name, role, place["uidvalidity"], place["uid"])
 
 
 def _read_one(
-    client: ImapClient, folder: ImapFolder, validity: int, uid: int
+    client: ImapClient, name: str, role: str, validity: int, uid: int
 ) -> FetchedMessage | None:
+    folder = ImapFolder(name, role, labelled=client.is_gmail)
     try:
         if client.examine(folder.name).validity != validity:
             return None

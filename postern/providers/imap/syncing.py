@@ -63,6 +63,8 @@ class AccountSync:
         names = FolderNames(writer, marks, now | {each.folder.name: each.mark for each in changed})
         is_gmail = any(each.labelled for each in listed)
         names.note_folders(is_gmail=is_gmail)
+        if is_gmail:
+            await names.note_labels(await self._live_link(), [])
 
         # A folder is on record before its rows are, so that they go if it vanishes.
         fresh = {
@@ -213,8 +215,8 @@ class AccountSync:
 
 
 def _fields_of(folder: ImapFolder) -> dict[str, str] | None:
-    """Gives the fields that rows take from a folder. On Gmail, each one's labels count too."""
-    return None if folder.labelled else {"folder_name": folder.name, "folder": folder.role}
+    """Gives the fields that rows take from a folder. In All Mail, they go by each one's labels."""
+    return None if folder.is_all_mail else {"folder_name": folder.name, "folder": folder.role}
 
 
 def _message_changes(messages: list[FetchedMessage]) -> Iterator[Changes]:

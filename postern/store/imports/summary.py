@@ -40,10 +40,10 @@ class ImportSummary:
             return
         labelled = f"SELECT json_group_array(_row) FROM {MESSAGE.table} WHERE id {AMONG}"
         ids = json_list(encoded.batch.ids(MESSAGE.key))
-        rows = conn.execute(f"{labelled} AND labels NOT NULL", (ids,)).fetchone()
+        rows = conn.execute(f"{labelled} AND labels__caseless NOT NULL", (ids,)).fetchone()
         yield
-        lost = f"SELECT count(*) FROM {MESSAGE.table} WHERE _row {AMONG} AND labels IS NULL"
-        self.unlabelled += conn.execute(lost, rows).fetchone()[0]
+        lost = f"{MESSAGE.table} WHERE _row {AMONG} AND labels__caseless IS NULL"
+        self.unlabelled += conn.execute(f"SELECT count(*) FROM {lost}", rows).fetchone()[0]
 
     def add_written(
         self, conn: sqlite3.Connection, sector: str, connection_id: str, encoded: Encoded

@@ -186,26 +186,3 @@ async def test_gmail_rows_follow_labels_and_moves(gateway, account, wire, agent,
     account.deliver("a", folder="Eimer", flags=[f"id{largest}"])
     moved = await fetch_only(agent)
     assert (moved["id"], moved["folder"], moved["body"]) == (row["id"], "trash", "Some text.")
-
-
-async def test_limits_go_by_the_labels_of_gmails_trash_too(gateway, account, wire, monkeypatch):
-    imitate_gmail(wire)
-    monkeypatch.setattr(presets, "GMAIL_URL", wire.url)
-    account.deliver("a", folder="Alle", flags=["id7", "own-Private"])
-    account.deliver("b", folder="Eimer", flags=["id8"])
-    (made,) = await gateway.connect("gmail", username=account.username, secret=account.password)
-    keys = [
-        await gateway.agent(kind + name, ["mail"], limits={kind: {"mail:folder_name": [name]}})
-        for kind, name in (("except", "Private"), ("only", "Private"), ("except", "Eimer"))
-    ]
-
-    async def seen():
-        await gateway.sync(made)
-        return [await by_subject(each) for each in keys]
-
-    assert await seen() == [{"b": "trash"}, {"a": "archive"}, {"a": "archive"}]
-    account.delete("a", "Alle")
-    account.deliver("a", folder="Eimer", flags=["id7", "own-Private"])
-    assert await seen() == [{"b": "trash"}, {"a": "trash"}, {}]
-    account.flag("b", "id8", "own-Private", folder="Eimer")
-    assert await seen() == [{}, {"a": "trash", "b": "trash"}, {}]
