@@ -60,16 +60,22 @@ def gateway_at(path, now, **env):
     return gateway
 
 
+def _shadows(conn):
+    """The tables in which full-text indexes keep themselves. SQLite 3.36 has no `table_list`."""
+    indexes = conn.execute("SELECT name FROM sqlite_schema WHERE type = 'table' AND NOT rootpage")
+    parts = ("config", "content", "data", "docsize", "idx")
+    return {f"{name}_{part}" for (name,) in indexes for part in parts}
+
+
 def tables(conn):
-    """Without those in which a full-text index keeps itself."""
-    listed = conn.execute("PRAGMA main.table_list").fetchall()
-    return sorted(row[1] for row in listed if row[2] == "table" and row[1] != "sqlite_schema")
+    listed = conn.execute("SELECT name FROM sqlite_schema WHERE type = 'table' AND rootpage")
+    return sorted({name for (name,) in listed} - _shadows(conn))
 
 
 def dump(path, *, allow_empty=False):
     """Not `iterdump`, whose full-text tables do not load. Their triggers fill them instead."""
     with closing(sqlite3.connect(path)) as conn:
-        shadows = {row[1] for row in conn.execute("PRAGMA table_list") if row[2] == "shadow"}
+        shadows = _shadows(conn)
         schema = conn.execute("SELECT name, sql FROM sqlite_master WHERE sql NOT NULL").fetchall()
         statements = {n: sql for n, sql in schema if n not in {*shadows, "sqlite_sequence"}}
         # These would write their tables' rows a second time.
