@@ -143,7 +143,7 @@ def check_agents(site: Installation) -> Iterator[Finding]:
         if agent.limits != NO_LIMITS and site.live:
             review: KeyReview = site.get(f"keys/{agent.name}/limits")
             granted += f". {review['summary']}"
-            fix = f"check its grants, or give all its limits again with `postern keys limit {name}`"
+            fix = f"check its grants, or change its limits with `postern keys limit {name}`"
             others = (each for each in review["warnings"] if each != str(risk))
             findings += [warn(f"{name}: {each}", fix) for each in others]
         yield from findings or [ok(granted)]

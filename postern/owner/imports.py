@@ -218,7 +218,7 @@ class Imports:
             warnings.append(
                 FileWarning(
                     f"it takes Gmail's labels off {count:,} stored message{'s' * (count > 1)}, "
-                    "and a key's limits go by those",
+                    "so a key's limits may hide less, or show less",
                     "to keep them, import the Takeout file after this one",
                 )
             )

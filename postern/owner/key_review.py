@@ -9,6 +9,7 @@ from typing import NamedTuple
 from postern.core.agents import Agent
 from postern.core.errors import quoted
 from postern.core.limits import NOTHING, LimitRule, Limits, by_field
+from postern.core.renames import Renames
 from postern.core.sectors import in_order
 from postern.core.text import caseless
 from postern.owner.limit_values import ValueReport
@@ -85,7 +86,7 @@ def describe_key(
         for rule in sorted(rules)
     ]
     summary = f"It {_reads(agent, report)}. It {_acts(agent)}."
-    warnings = list(_warnings(agent, values, known or {}, for_page=for_page))
+    warnings = list(_warnings(agent, values, known or {}, report.renames, for_page=for_page))
     if split := sorted(quoted(rule.value) for rule in limits.only & report.in_split_labels):
         warnings.append(
             f"Postern 0.1 split the labels of imported mail at commas, so {_listed(split, 'or')} "
@@ -101,7 +102,12 @@ def describe_key(
 
 
 def _warnings(
-    agent: Agent, values: Iterable[StoredValue], known: Mapping[str, list[str]], *, for_page: bool
+    agent: Agent,
+    values: Iterable[StoredValue],
+    known: Mapping[str, list[str]],
+    renames: Renames,
+    *,
+    for_page: bool,
 ) -> Iterator[str]:
     for sector in sorted(agent.limits.narrowed - agent.sectors):
         yield f"{sector} has limits but is not granted, so the key sees none of it"
@@ -111,6 +117,12 @@ def _warnings(
             named = f"{quoted(each.label)} in {each.rule.sector}"
         if each.matches is None:
             yield f"{named} could not be looked up just now, but it applies"
+        elif not each.matches and each.kind == "only" and _has_lost_its_name(each.rule, renames):
+            # Removing the last value of a field would show everything meanwhile.
+            fix = f"limit the key to {each.rule.key}=none, and then to this value again"
+            if for_page:
+                fix = f"take {each.rule.sector} from the key while you remove it and add it again"
+            yield f"{named} shows nothing since a rename; to go by today's names, {fix}"
         elif not each.matches:
             effect = "shows" if each.kind == "only" else "hides"
             names = known.get(each.rule.key, [])
@@ -121,6 +133,11 @@ def _warnings(
             yield f"{named} matches nothing now, so it {effect} nothing; {fix}"
     if (risk := injection_risk(agent)) is not None:
         yield risk.for_page() if for_page else str(risk)
+
+
+def _has_lost_its_name(rule: LimitRule, renames: Renames) -> bool:
+    names = (renames.names(rule, each, hides=False) for each in renames.connections(rule))
+    return any(caseless(rule.value) not in each for each in names)
 
 
 def _reads(agent: Agent, report: ValueReport) -> str:

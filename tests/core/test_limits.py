@@ -3,6 +3,7 @@
 import pytest
 
 from postern.core.limits import LimitRule, Limits
+from tests.owner.undo.files import undo
 from tests.support.gateway import AdminError, ToolError
 
 pytestmark = pytest.mark.anyio
@@ -101,9 +102,27 @@ async def test_a_file_that_takes_labels_off_says_so_and_its_advice_works(gateway
     agent = await gateway.agent("a", ["mail"], limits={"except": {"mail:folder_name": ["Private"]}})
     for options in {"dry_run": "1"}, {}:
         (warning,) = (await gateway.import_report(plain, "plain.mbox", **options))["warnings"]
-        assert "takes Gmail's labels off 1 stored message, and a key's limits go by" in warning
+        assert "takes Gmail's labels off 1 stored message, so a key's limits may hide" in warning
     assert (await gateway.import_report(takeout, "takeout.mbox"))["warnings"] == []
     assert await seen(agent, "mail", "subject") == ["b"]
+
+
+async def test_a_value_that_a_rename_has_emptied_says_so_and_the_advice_works(household):
+    async def limit(name):
+        limits = {"only": {"calendar:calendar_name": [name]}}
+        answer = await household.admin("PUT", "/admin/keys/a/limits", {"limits": limits})
+        return await seen(await household.session(key), "calendar", "summary"), answer["warnings"]
+
+    key = await household.key("a", ["calendar"])
+    await limit("Work")
+    report = await household.import_report(calendar("Job", "standup"), "job.ics")
+    await undo(household, report)
+    titles, (warning,) = await limit("Work")
+    assert titles == []
+    assert "shows nothing since a rename" in warning
+    assert "to calendar:calendar_name=none, and then to this value again" in warning
+    assert (await limit("none"))[0] == []
+    assert await limit("Work") == (["standup"], [])
 
 
 async def test_an_account_is_named_by_its_name_or_its_id(household):
