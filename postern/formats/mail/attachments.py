@@ -22,6 +22,7 @@ CPU_SECONDS = 10.0
 _CUT = "[The attachment is longer; the rest is left out.]"
 _ENCRYPTED = "it is encrypted"
 _DAMAGED = "it is damaged, or not the kind of file that it claims to be"
+_TOO_LARGE = "its contents are too large or nest too deep"
 _META_CHARSET = re.compile(rb"<meta[^>]{0,200}charset=[\"']?([\w-]+)", re.IGNORECASE)
 _WORD_PARTS = re.compile(r"word/(document|header|footer|footnotes|endnotes)\d*\.xml")
 _WORD_BREAKS = {"p": "\n", "br": "\n", "cr": "\n", "tab": " ", "noBreakHyphen": "-"}
@@ -101,7 +102,7 @@ def _pdf(data: bytes, _charset: str) -> Iterator[str]:
     except FileNotDecryptedError:
         raise UnreadableAttachment(_ENCRYPTED) from None
     except LimitReachedError:
-        raise UnreadableAttachment("its contents are too large or nest too deep") from None
+        raise UnreadableAttachment(_TOO_LARGE) from None
     except PyPdfError:
         raise UnreadableAttachment(_DAMAGED) from None
 
@@ -143,7 +144,11 @@ def _docx(data: bytes, _charset: str) -> Iterator[str]:
         raise UnreadableAttachment(_ENCRYPTED)
     try:
         yield from _word_parts(data)
-    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, etree.XMLSyntaxError):
+    except etree.XMLSyntaxError as error:
+        limits = etree.ErrorTypes.ERR_RESOURCE_LIMIT, etree.ErrorTypes.ERR_NO_MEMORY
+        at_limit = error.code in limits  # type: ignore[attr-defined,unused-ignore]
+        raise UnreadableAttachment(_TOO_LARGE if at_limit else _DAMAGED) from None
+    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError):
         raise UnreadableAttachment(_DAMAGED) from None
 
 
@@ -159,7 +164,8 @@ def _word_parts(data: bytes) -> Iterator[str]:
         for part in sorted(parts, key=lambda each: each.filename):
             parser = etree.XMLParser(target=_WordText(), resolve_entities=False)  # type: ignore[arg-type,call-overload,unused-ignore]
             with archive.open(part) as file:
-                parser.feed(file.read(part.file_size))
+                while chunk := file.read(1 << 16):  # libxml2 refuses over 10 MB at once.
+                    parser.feed(chunk)
             yield str(parser.close())
 
 

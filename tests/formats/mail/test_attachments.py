@@ -28,6 +28,7 @@ UNREADABLE = [
     ("cut.pdf", pdf("Total")[:60], "it is damaged"),
     ("cut.docx", docx(paragraph("Lease"))[:60], "it is damaged"),
     ("unclosed.docx", docx("<w:p>"), "it is damaged"),
+    ("one-tag.docx", docx(f'<w:p w:rsid="{"0" * (12 << 20)}"/>'), "contents are too large"),
     ("large.txt", b"a" * (attachments.MAX_ATTACHMENT_BYTES + 1), "over the limit of 10 MiB"),
     ("photo.jpg", b"\xff\xd8", "not a PDF"),
 ]
@@ -50,17 +51,29 @@ def test_an_unreadable_attachment_says_why(name, data, why):
     [
         ("CPU_SECONDS", 0.01, "a.pdf", "took over 0.01 s"),
         ("MAX_EXPANDED_BYTES", 1 << 20, "a.docx", "expands to over 1 MiB"),
-        ("MAX_MEMORY_BYTES", 1 << 20, "a.docx", "over 1 MiB of memory"),
     ],
 )
 @pytest.mark.usefixtures("no_collection")
 def test_reading_stops_at_each_limit(monkeypatch, limit, value, name, why):
-    data = pdf("a", repeat=100_000) if name == "a.pdf" else docx(" " * (48 << 20))
-    before = resource.getrlimit(resource.RLIMIT_AS)
+    data = pdf("a", repeat=100_000) if name == "a.pdf" else docx(" " * (2 << 20))
     monkeypatch.setattr(attachments, limit, value)
     with pytest.raises(UnreadableAttachment, match=why):
         attachment_text(name, ANY, data)
+
+
+def test_reading_stops_at_the_limit_of_memory(monkeypatch):
+    # A real file may fit in the heap that earlier tests have freed. These pages stay untouched.
+    monkeypatch.setattr(attachments, "tidy", lambda _: str(len(bytes(4 << 30))))
+    before = resource.getrlimit(resource.RLIMIT_AS)
+    with pytest.raises(UnreadableAttachment, match="over 512 MiB of memory"):
+        attachment_text("a.txt", ANY, b"Lease")
     assert resource.getrlimit(resource.RLIMIT_AS) == before
+
+
+def test_a_word_document_with_much_markup_is_read_to_its_end():
+    markup = f'<w:p w:rsid="{"0" * 1000}"/>' * 20_000
+    data = docx(paragraph("Lease") + markup + paragraph("Grüße"))
+    assert attachment_text("a.docx", ANY, data) == "Lease\n\nGrüße"
 
 
 def test_a_long_attachment_is_cut_and_says_so(monkeypatch):
