@@ -56,9 +56,11 @@ def test_an_unreadable_attachment_says_why(name, data, why):
 @pytest.mark.usefixtures("no_collection")
 def test_reading_stops_at_each_limit(monkeypatch, limit, value, name, why):
     data = pdf("a", repeat=100_000) if name == "a.pdf" else docx(" " * (2 << 20))
+    before = resource.getrlimit(resource.RLIMIT_AS)
     monkeypatch.setattr(attachments, limit, value)
     with pytest.raises(UnreadableAttachment, match=why):
         attachment_text(name, ANY, data)
+    assert resource.getrlimit(resource.RLIMIT_AS) == before
 
 
 def test_reading_stops_at_the_limit_of_memory(monkeypatch):
