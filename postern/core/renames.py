@@ -52,6 +52,10 @@ class Renames:
                 names.pop(name_digest(each.new), None)
         return set(names.values())
 
+    def names_since_renames(self, rule: LimitRule, *, hides: bool) -> list[set[str]]:
+        """Gives a rule's `names` in each of its `connections`."""
+        return [self.names(rule, each, hides=hides) for each in self.connections(rule)]
+
 
 def name_digest(name: str) -> str:
     return hashlib.blake2b(caseless(storable(name)).encode(), digest_size=8).hexdigest()

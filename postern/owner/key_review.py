@@ -9,7 +9,6 @@ from typing import NamedTuple
 from postern.core.agents import Agent
 from postern.core.errors import quoted
 from postern.core.limits import NOTHING, LimitRule, Limits, by_field
-from postern.core.renames import Renames
 from postern.core.sectors import in_order
 from postern.core.text import caseless
 from postern.owner.limit_values import ValueReport
@@ -86,12 +85,7 @@ def describe_key(
         for rule in sorted(rules)
     ]
     summary = f"It {_reads(agent, report)}. It {_acts(agent)}."
-    warnings = list(_warnings(agent, values, known or {}, report.renames, for_page=for_page))
-    if split := sorted(quoted(rule.value) for rule in limits.only & report.in_split_labels):
-        warnings.append(
-            f"Postern 0.1 split the labels of imported mail at commas, so {_listed(split, 'or')} "
-            "may match a part of another label; import those mail files again"
-        )
+    warnings = list(_warnings(agent, values, known or {}, report, for_page=for_page))
     if (status := agent.status(now)) == "revoked":
         summary, warnings = "It is revoked, so it can do nothing.", []
     elif not agent.sectors:
@@ -105,7 +99,7 @@ def _warnings(
     agent: Agent,
     values: Iterable[StoredValue],
     known: Mapping[str, list[str]],
-    renames: Renames,
+    report: ValueReport,
     *,
     for_page: bool,
 ) -> Iterator[str]:
@@ -117,7 +111,7 @@ def _warnings(
             named = f"{quoted(each.label)} in {each.rule.sector}"
         if each.matches is None:
             yield f"{named} could not be looked up just now, but it applies"
-        elif not each.matches and each.kind == "only" and _has_lost_its_name(each.rule, renames):
+        elif not each.matches and each.kind == "only" and _has_lost_its_name(each.rule, report):
             # Removing the last value of a field would show everything meanwhile.
             fix = f"limit the key to {each.rule.key}=none, and then to this value again"
             if for_page:
@@ -133,11 +127,16 @@ def _warnings(
             yield f"{named} matches nothing now, so it {effect} nothing; {fix}"
     if (risk := injection_risk(agent)) is not None:
         yield risk.for_page() if for_page else str(risk)
+    if split := sorted(quoted(rule.value) for rule in agent.limits.only & report.in_split_labels):
+        yield (
+            f"Postern 0.1 split the labels of imported mail at commas, so {_listed(split, 'or')} "
+            "may match a part of another label; import those mail files again"
+        )
 
 
-def _has_lost_its_name(rule: LimitRule, renames: Renames) -> bool:
-    names = (renames.names(rule, each, hides=False) for each in renames.connections(rule))
-    return any(caseless(rule.value) not in each for each in names)
+def _has_lost_its_name(rule: LimitRule, report: ValueReport) -> bool:
+    now = report.renames.names_since_renames(rule, hides=False)
+    return any(caseless(rule.value) not in each for each in now)
 
 
 def _reads(agent: Agent, report: ValueReport) -> str:
@@ -174,8 +173,8 @@ def _values_in_words(
 
 def _value_in_words(rule: LimitRule, report: ValueReport, *, hides: bool) -> str:
     """Quotes a value, with what a rename has made of it, as its name may now be another's."""
-    label, renames = quoted(report.labels.get(rule.value, rule.value)), report.renames
-    now = [renames.names(rule, each, hides=hides) for each in renames.connections(rule)]
+    label = quoted(report.labels.get(rule.value, rule.value))
+    now = report.renames.names_since_renames(rule, hides=hides)
     if new := sorted(set().union(*now) - {caseless(rule.value)}):
         shown = [quoted(report.labels.get(each, each)) for each in new]
         return f"{label} (since renamed to {_listed(shown, 'or')})"
