@@ -86,6 +86,11 @@ class KeyRefused(Denied):
     """A key that is unknown, revoked or expired."""
 
 
+def counted(count: int, noun: str) -> str:
+    """Gives a number with its noun, as in "1 call" and "1,200 calls"."""
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 def quoted(value: object, limit: int = 80) -> str:
     """Quotes a caller's text, short and on one line, to repeat in a message."""
     text = str(value)

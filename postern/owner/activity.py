@@ -8,6 +8,7 @@ from datetime import date, datetime, time, timedelta
 from typing import NamedTuple
 
 from postern.core.agents import OPERATOR
+from postern.core.errors import counted
 from postern.core.objects import OBJECTS
 from postern.core.services import Services, settled
 from postern.owner.ledger_words import Row, action_of
@@ -124,9 +125,9 @@ def _describe_day(
     named = sorted(kinds, key=lambda kind: not kind[0].startswith(_NAMED_FIRST))[:ACTIONS_NAMED]
     done = [_times(*each) for each in (*(+reads).most_common(), *named)]
     if others := acted - sum(count for _, count in named):
-        done.append(f"took {_counted(others, 'more action')}")
+        done.append(f"took {counted(others, 'more action')}")
     failed = (
-        f"{_counted(troubles[how], 'call')} {how}" for how in _TROUBLES.values() if troubles[how]
+        f"{counted(troubles[how], 'call')} {how}" for how in _TROUBLES.values() if troubles[how]
     )
     return "; ".join(filter(None, (", ".join(done), ", ".join(failed))))
 
@@ -152,7 +153,3 @@ def _devices(row: Row, names: Mapping[str, str]) -> Iterator[str]:
 
 def _times(words: str, count: int) -> str:
     return words + {1: "", 2: " twice"}.get(count, f" {count:,} times")
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

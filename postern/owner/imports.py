@@ -15,7 +15,7 @@ import anyio.to_thread
 
 from actors.clock import Clock
 from postern import tokens
-from postern.core.errors import BadArguments, Conflict, KeyRefused, Unavailable, quoted
+from postern.core.errors import BadArguments, Conflict, KeyRefused, Unavailable, counted, quoted
 from postern.core.query.money import format_money
 from postern.core.reading import EarlierImports, FileWarning
 from postern.core.records import Skipped
@@ -217,7 +217,7 @@ class Imports:
         if count := summary.unlabelled:
             warnings.append(
                 FileWarning(
-                    f"it takes Gmail's labels off {count:,} stored message{'s' * (count > 1)}, "
+                    f"it takes Gmail's labels off {counted(count, 'stored message')}, "
                     "so a key's limits may hide less, or show less",
                     "to keep them, import the Takeout file after this one",
                 )

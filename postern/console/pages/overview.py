@@ -10,6 +10,7 @@ from aiohttp import web
 from postern.console.charts import Bar, Chart
 from postern.console.rendering import url
 from postern.console.routing import PageRequest, route
+from postern.core.errors import counted
 from postern.core.sectors import SECTORS
 from postern.owner.alerts import Alerts
 from postern.owner.alerts.conditions import is_near_expiry
@@ -121,7 +122,7 @@ def _concerns(
 ) -> list[Concern]:
     found = []
     if unknown:
-        text = f"The outcome of {unknown:,} call{'s' * (unknown != 1)} in the last day is unknown."
+        text = f"The outcome of {counted(unknown, 'call')} in the last day is unknown."
         found.append(Concern("bad", text, url("ledger", outcome="unknown")))
     for each in connections:
         state, error = each["freshness"]["state"], each["freshness"]["error"]
