@@ -75,7 +75,8 @@ class AgentPort:
         }
 
     def add_routes(self, app: web.Application, cors: Cors) -> None:
-        router, app[DIRECT_POST] = app.router, ("/mcp", self._handle)
+        app[DIRECT_POST] = ("/mcp", self._handle)
+        router = app.router
         cors.allow(router, "/mcp", METHODS, self._handle)
         router.add_route("*", "/mcp", self._handle)
         router.add_route("*", "/{path:[\\s\\S]*}", self._handle)
