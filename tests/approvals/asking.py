@@ -12,7 +12,6 @@ from tests.providers.home_assistant.home import Home
 from tests.rig.proxy import HouseProxy
 from tests.support.alerts import receiving
 from tests.support.clock import eventually
-from tests.support.gateway import AdminError
 
 DENIED = "denied by the owner; nothing was sent"
 TOO_LATE = "not approved in time; nothing was sent"
@@ -77,13 +76,6 @@ class WitnessedAsking(Asking):
 
 def cancellation(id_):
     return {"jsonrpc": "2.0", "method": "notifications/cancelled", "params": {"requestId": id_}}
-
-
-async def assert_over(asking, request):
-    assert (waiting := await asking.waiting()) == [], waiting
-    with pytest.raises(AdminError, match="nothing was sent"):
-        await asking.decide(request)
-    assert (sends := await asking.sends()) == [], f"the house was sent {sends}"
 
 
 @asynccontextmanager

@@ -3,25 +3,16 @@
 import asyncio
 import json
 from contextlib import asynccontextmanager
-from functools import partial
 
 import aiohttp
 import anyio
 import pytest
 
-from tests.approvals.asking import (
-    DENIED,
-    DOOR,
-    TOO_LATE,
-    UNLOCK,
-    assert_over,
-    cancellation,
-    in_both_houses,
-)
+from tests.approvals.asking import DENIED, DOOR, TOO_LATE, UNLOCK, cancellation, in_both_houses
 from tests.edges.bridge.hosted import ORIGIN, Hosted
 from tests.edges.test_sessionless import REVISION, send
 from tests.faults.test_crashes import Poison
-from tests.providers.home_assistant.home import is_call
+from tests.providers.home_assistant.home import edited, is_call
 from tests.rig.client import house_client
 from tests.support.clock import eventually
 from tests.support.gateway import AdminError, bearer
@@ -31,6 +22,13 @@ pytestmark = in_both_houses
 CANCELLED = ("deny", None, "cancelled before a decision")
 LIGHT = "light.kitchen_lights"
 LIGHT_THE_KITCHEN = {"action_id": "home.light.turn_on", "params": {"area": "Kitchen"}}
+
+
+async def assert_over(asking, request):
+    assert await asking.waiting() == []
+    with pytest.raises(AdminError, match="nothing was sent"):
+        await asking.decide(request)
+    assert await asking.sends() == []
 
 
 async def test_a_denial_is_final(asking, gateway):
@@ -201,19 +199,15 @@ async def test_a_restart_cancels_it_without_the_clock_moving(asking, gateway):
 
 @asynccontextmanager
 async def moved(asking, light, area):
-    """Moves a light at the house's own controls, and back, since the real house is shared."""
+    """Moves a light's device to an area, and waits until the gateway has seen it."""
     async with house_client(asking.house.url, asking.house.token) as owner:
         entries = await owner.result("config/entity_registry/list")
         (id_,) = (each["device_id"] for each in entries if each["entity_id"] == light)
         devices = await owner.result("config/device_registry/list")
         (before,) = (each["area_id"] for each in devices if each["id"] == id_)
-        move = partial(owner.result, "config/device_registry/update", device_id=id_)
-        await move(area_id=area.lower())
-        try:
+        async with edited(owner, "device", id_, {"area_id": before}, {"area_id": area.lower()}):
             await asking.shows(entity_id=light, area=area)
             yield
-        finally:
-            await move(area_id=before)
 
 
 @pytest.mark.parametrize(("light", "area"), [("light.bed_light", "Kitchen"), (LIGHT, "Hall")])

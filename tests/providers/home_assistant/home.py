@@ -1,5 +1,7 @@
 """A house as an agent sees it, with a proxy on the wire between."""
 
+from contextlib import asynccontextmanager
+
 import pytest
 
 from tests.support.clock import eventually
@@ -12,6 +14,17 @@ DOWN = "no active connection for sector 'home'"
 
 AREAS = "config/area_registry/list"
 ENTRIES = "config/entity_registry/list"
+
+
+@asynccontextmanager
+async def edited(owner, kind, key, before, after):
+    """Edits a registry at the house's own controls, and back, since the real house is shared."""
+    command = f"config/{kind}_registry/update"
+    await owner.result(command, **{f"{kind}_id": key}, **after)
+    try:
+        yield
+    finally:
+        await owner.result(command, **{f"{kind}_id": after.get("new_entity_id", key)}, **before)
 
 
 def state(entity_id, name, value="off", **attributes):

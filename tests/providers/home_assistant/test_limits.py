@@ -1,7 +1,5 @@
 """Keys that are narrowed to a part of the house."""
 
-from contextlib import asynccontextmanager
-
 import pytest
 
 from postern.core.actions import ActionRequest, ActionScope, ActionStatus
@@ -15,6 +13,7 @@ from tests.providers.home_assistant.home import (
     ENTRIES,
     Home,
     adding,
+    edited,
     real_only,
     simulated_only,
     state,
@@ -45,16 +44,6 @@ async def seen(home):
 def prepare(home, action, scope=None, **params):
     source = home.gateway.parts.manager.states[home.connection_id].child.actor.source
     return source.prepare(ActionRequest(f"home.{action}", params, "r", 5, None, None, scope=scope))
-
-
-@asynccontextmanager
-async def edited(owner, kind, key, before, after):
-    command = f"config/{kind}_registry/update"
-    await owner.result(command, **{f"{kind}_id": key}, **after)
-    try:
-        yield
-    finally:
-        await owner.result(command, **{f"{kind}_id": after.get("new_entity_id", key)}, **before)
 
 
 async def test_a_child_switches_the_lights_of_one_room_and_knows_of_nothing_else(home):

@@ -1,7 +1,7 @@
 """Floors, labels and aliases as targets, what an action changed, and what the catalogue offers."""
 
-from tests.providers.home_assistant.home import adding, real_only, state
-from tests.providers.home_assistant.test_limits import edited, narrowed
+from tests.providers.home_assistant.home import adding, edited, real_only, state
+from tests.providers.home_assistant.test_limits import narrowed
 from tests.support.clock import eventually
 
 BED, KITCHEN, CEILING = "light.bed_light", "light.kitchen_lights", "light.ceiling_lights"
